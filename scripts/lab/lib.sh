@@ -1,0 +1,118 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# Settings and helpers that every lab script sources.
+
+set -euo pipefail
+shopt -s inherit_errexit nullglob
+export LC_ALL=C.UTF-8 PATH=$PATH:/usr/sbin:/sbin
+# Our own make's variables and job server must not reach Kbuild.
+unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES
+
+LAB=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd -P)
+REPO=${LAB%/scripts/lab}
+OUT=$REPO/out
+CACHE=$(realpath -m "${RESTRACK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rdma-restrack}")
+# What belongs to this checkout alone; the rest of the cache is shared.
+MINE=$CACHE/checkouts/$(basename "$REPO")-$(sha1sum <<<"$REPO" | cut -c1-8)
+DEFAULT_BASE=6.12
+BASE=${BASE:-$DEFAULT_BASE}
+JOBS=${JOBS:-$(nproc)}
+export CCACHE_DIR=$CACHE/ccache CCACHE_DEPEND=1
+
+say() { printf '== %s\n' "$*" >&2; }
+
+# die CAUSE [ADVICE...]
+die() {
+	printf 'error: %s\n' "$1" >&2
+	shift
+	[ $# = 0 ] || printf '       %s\n' "$@" >&2
+	exit 1
+}
+
+case $BASE in
+6.12 | 7.3) ;;
+*) die "BASE=$BASE is not supported; use 6.12 or 7.3" ;;
+esac
+case ${STOCK:=0} in
+0 | 1) ;;
+*) die "STOCK=$STOCK is not understood; use STOCK=1 or leave it out" ;;
+esac
+
+mkdir -p "$OUT/log" "$MINE"
+TMP=$(mktemp -d)
+trap 'rm -rf "$TMP"' EXIT
+
+digest() { sha1sum | cut -c1-16; }
+
+# project linux|iproute2: point the variables below at one of the two series.
+project() {
+	PROJECT=$1
+	case $1 in
+	linux) VERSION=$BASE PRIMARY=$DEFAULT_BASE FILES=$REPO ;;
+	iproute2) VERSION=6.1 PRIMARY=6.1 FILES=$REPO/iproute2 ;;
+	*) die "no such series: $1" ;;
+	esac
+	NAME=$PROJECT-$VERSION
+	PATCHES=$REPO/patches/$PROJECT
+	STORE=$CACHE/$NAME
+	SRC=$STORE/src # its tag "base" is the pristine source
+	TREE=$MINE/$NAME
+}
+
+src() { git -C "$SRC" "$@"; }
+
+# lock FILE WHAT: held until this script and its children have exited.
+lock() {
+	mkdir -p "$(dirname "$1")"
+	exec {LOCK_FD}>>"$1"
+	flock -n "$LOCK_FD" && return
+	say "waiting for another $2"
+	flock "$LOCK_FD"
+}
+
+# logged LOG WHAT COMMAND...: run a step into out/log/LOG.log, showing progress.
+logged() {
+	local log=$OUT/log/$1.log what=$2 status=0 ticker
+	shift 2
+	trap 'die "interrupted while $what" "log: $log" "Run the same command again to go on."' \
+		INT TERM HUP
+	progress "$log" "$what" &
+	ticker=$!
+	"$@" >"$log" 2>&1 || status=$?
+	kill "$ticker" 2>/dev/null || true
+	trap - INT TERM HUP
+	[ "$status" = 0 ] && return
+	{ grep -E -m12 -A3 'error[: ]|ERROR|^E: |\*\*\*' "$log" || tail -n 15 "$log"; } >&2
+	die "failed while $what" "log: $log"
+}
+
+progress() {
+	local start=$SECONDS idle
+	trap - EXIT INT TERM HUP
+	# read is a sleep that leaves no child behind to hold a lock.
+	mkfifo "$TMP/idle$BASHPID"
+	exec {idle}<>"$TMP/idle$BASHPID"
+	while ! read -r -t 20 -u "$idle" && kill -0 $$ 2>/dev/null; do
+		printf '   %s, %d s: %.60s\n' "$2" $((SECONDS - start)) "$(tail -n 1 "$1")" >&2
+	done
+}
+
+# kmake SOURCE OBJECTS ARGS...: Kbuild, with nothing that varies between runs.
+kmake() {
+	KBUILD_BUILD_TIMESTAMP=1970-01-01 KBUILD_BUILD_USER=lab KBUILD_BUILD_HOST=lab \
+		KBUILD_BUILD_VERSION=1 LOCALVERSION='' \
+		make -j"$JOBS" -C "$1" O="$2" CC="ccache gcc" "${@:3}"
+}
+
+# check_out TREE: make $SRC hold exactly that git tree. Hold $STORE/lock.
+check_out() {
+	rm -f "$SRC/.git/index.lock"
+	src read-tree -u --reset "$1"
+}
+
+# prune DIR KEEP: of the entries unused for three hours, keep only the newest.
+prune() {
+	local old
+	find "$1" -mindepth 1 -maxdepth 1 -mmin +180 -printf '%T@ %p\n' | sort -rn |
+		tail -n "+$(($2 + 1))" | while read -r _ old; do rm -rf "$old"; done
+}

@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Readers for patches/ and the state of a work tree. docs/building.md has the format.
+
+# The [posting] lines and the patches of this base, in order.
+series_lines() {
+	awk -v base="$VERSION" 'NF && !/^#/ && (NF == 1 || $2 == base) { print $1 }' "$PATCHES/series"
+}
+
+series_names() { series_lines | sed '/^\[/d'; }
+
+# The file with a patch's edits: this base's own, if they differ.
+patch_file() {
+	if [ -f "$PATCHES/$VERSION/$1" ]; then
+		echo "$PATCHES/$VERSION/$1"
+	else
+		echo "$PATCHES/$1"
+	fi
+}
+
+# The file with its message: a base's own file may leave that out.
+message_file() {
+	local first=---
+	[ ! -f "$PATCHES/$VERSION/$1" ] || read -r first <"$PATCHES/$VERSION/$1"
+	if [ "$first" = --- ]; then echo "$PATCHES/$1"; else echo "$PATCHES/$VERSION/$1"; fi
+}
+
+patch_message() { sed '/^---$/,$d' "$1" | git stripspace; }
+patch_diff() { sed -n '/^---$/,$p' "$1" | sed -n '/^diff --git /,$p'; }
+
+# patch_new FILE...: the files that these patches bring.
+patch_new() {
+	awk 'FNR == 1 { on = 0 } /^---$/ { on = 1 } on && /^New: / { print $2 }' "$@" /dev/null
+}
+
+# Files at kernel or iproute2 paths in this repository that no patch brings.
+stray_files() {
+	local dirs=(.) all=("$PATCHES"/*.patch "$PATCHES"/*/*.patch)
+	[ "$PROJECT" = iproute2 ] ||
+		dirs=(drivers include Documentation tools scripts/coccinelle MAINTAINERS)
+	[ -d "$FILES" ] || return 0
+	comm -23 <(git -C "$FILES" ls-files -co --exclude-standard -- "${dirs[@]}" | sort -u) \
+		<(patch_new "${all[@]}" | sort -u) |
+		while read -r file; do [ ! -f "$FILES/$file" ] || echo "$file"; done
+}
+
+# apply_diff FILE [loose]: apply to the index; "loose" lets outer context lines differ.
+apply_diff() {
+	src apply --cached --whitespace=nowarn "$1" 2>"$TMP/apply.err" && return
+	[ -n "${2:-}" ] && src apply --cached --whitespace=nowarn -C1 "$1" 2>/dev/null
+}
+
+# index_of COMMIT PATH...: make the index hold just these paths. A small index is fast.
+index_of() {
+	rm -f "$GIT_INDEX_FILE"
+	[ $# = 1 ] || src ls-tree -r "$@" | src update-index --index-info
+}
+
+diff_paths() { awk '/^diff --git / { print substr($3, 3); print substr($4, 3) }' "$@" | sort -u; }
+
+# What a series is, leaving out who committed it and when.
+fingerprint() { src log --format='%T%n%B' "base..$1" | digest; }
+
+work() { git -C "$TREE" "$@"; }
+synced_file() { echo "$(work rev-parse --absolute-git-dir)/lab-synced"; }
+tree_is_dirty() { [ -n "$(work status --porcelain --untracked-files=normal)" ]; }
+
+tree_is_busy() {
+	local dir
+	dir=$(work rev-parse --absolute-git-dir)
+	[ -d "$dir/rebase-merge" ] || [ -d "$dir/rebase-apply" ] || [ -f "$dir/CHERRY_PICK_HEAD" ]
+}
+
+tree_exists() {
+	[ -e "$TREE/.git" ] || return 1
+	work rev-parse --git-dir >/dev/null 2>&1 ||
+		die "the git repository behind $TREE is gone" \
+			"Copy out any file that you want to keep, and delete that directory."
+	[ -f "$(synced_file)" ]
+}
+
+# Does the work tree hold anything that was neither imported nor exported?
+tree_has_work() {
+	tree_exists || return 1
+	tree_is_busy || tree_is_dirty ||
+		[ "$(fingerprint "$(work rev-parse HEAD)")" != "$(cat "$(synced_file)")" ]
+}
+
+# repo_has_changed COMMIT: is this import of the repository news to the work tree?
+repo_has_changed() {
+	local now
+	now=$(fingerprint "$1")
+	[ "$now" != "$(cat "$(synced_file)")" ] &&
+		[ "$now" != "$(fingerprint "$(work rev-parse HEAD)")" ]
+}
+
+die_both_changed() {
+	die "the $PROJECT series has changed both in this repository and in tree/$NAME" \
+		"make tree FORCE=1 PROJECT=$PROJECT    takes the repository's; your commits stay on a branch" \
+		"make export FORCE=1 PROJECT=$PROJECT  takes the work tree's, overwriting the repository's"
+}
