@@ -21,6 +21,9 @@ help: ## List the targets
 packages:
 	@$(LAB)/packages
 
+run: packages ## Build, boot, run real workloads and print the tables
+	@$(LAB)/run
+
 test: packages ## Run every test and static check, or ONLY='name ...'
 	@$(LAB)/test
 

@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The workloads of make run. Each start_ function returns once its objects exist.
+
+RXE_IP=192.0.2.1
+SIW_IP=198.51.100.1
+NQN=nqn.2026-01.invalid.example:scene
+NVMET=/sys/kernel/config/nvmet
+pids=()
+
+# await WHAT COMMAND...
+await() {
+	local deadline=$((SECONDS + 120))
+	until "${@:2}"; do
+		[ $SECONDS -lt $deadline ] || { echo "error: gave up waiting for $1" >&2 && exit 1; }
+		sleep 0.1
+	done
+}
+
+is_listening() { "$RDMA_6_1" res show cm_id | grep "LISTEN.*$1:" >/dev/null; }
+has_no_user_rows() { [ -z "$("$RDMA_6_1" res show ctx)" ]; }
+
+start_rping() {
+	rping -s -P -a "$1" -p 7174 >/dev/null 2>&1 &
+	pids+=($!)
+	disown
+	await "the rping server" is_listening "$1"
+	stdbuf -oL rping -c -v -a "$1" -p 7174 >"/tmp/rping-$1" 2>&1 &
+	pids+=($!)
+	disown
+	await "the first ping to $1" grep -qs 'ping data' "/tmp/rping-$1"
+	# The connection stays up, and the emulated CPUs are free again.
+	kill -STOP "${pids[-1]}"
+}
+
+start_nvme() {
+	local subsystem=$NVMET/subsystems/$NQN port=$NVMET/ports/1 controller
+	modprobe -a nvmet_rdma nvme_rdma
+	truncate -s 1M /tmp/disk
+	mkdir -p "$subsystem/namespaces/1" "$port"
+	echo 1 >"$subsystem/attr_allow_any_host"
+	echo 1 >"$subsystem/namespaces/1/buffered_io"
+	echo /tmp/disk >"$subsystem/namespaces/1/device_path"
+	echo 1 >"$subsystem/namespaces/1/enable"
+	echo rdma >"$port/addr_trtype"
+	echo ipv4 >"$port/addr_adrfam"
+	echo $RXE_IP >"$port/addr_traddr"
+	echo 4420 >"$port/addr_trsvcid"
+	ln -s "$subsystem" "$port/subsystems"
+	echo "transport=rdma,traddr=$RXE_IP,trsvcid=4420,nqn=$NQN,nr_io_queues=1,queue_size=16" \
+		>/dev/nvme-fabrics
+	controller=(/sys/class/nvme/nvme*)
+	await "the NVMe disk" test -b "/dev/${controller[0]##*/}n1"
+	echo 'over RDMA' | dd of="/dev/${controller[0]##*/}n1" conv=fsync status=none
+	grep -qa 'over RDMA' /tmp/disk
+}
+
+# The leak happens in an ordinary user's batch job.
+start_leak() {
+	mkdir /sys/fs/cgroup/job_17
+	LOADER=$(echo $BASHPID >/sys/fs/cgroup/job_17/cgroup.procs &&
+		exec setpriv --reuid 1000 --regid 1000 --clear-groups actors leak rxe0)
+	pids+=("$LOADER")
+}
+
+start_rejected() {
+	CLIENT=$(actors reject $RXE_IP 5000)
+	pids+=("$CLIENT")
+}
+
+start_workloads() {
+	trap stop_workloads EXIT
+	start_rping $RXE_IP
+	start_rping $SIW_IP
+	start_nvme
+	start_leak
+	start_rejected
+}
+
+stop_workloads() {
+	set +e
+	kill -KILL "${pids[@]}" 2>/dev/null
+	echo 1 | tee /sys/class/nvme/nvme*/delete_controller >/dev/null
+	rm "$NVMET/ports/1/subsystems/$NQN" /tmp/disk /tmp/rping-*
+	rmdir "$NVMET/ports/1" "$NVMET/subsystems/$NQN"{/namespaces/1,}
+	await "the contexts to close" has_no_user_rows
+	await "the job's cgroup to empty" grep -qx 'populated 0' /sys/fs/cgroup/job_17/cgroup.events
+	rmdir /sys/fs/cgroup/job_17
+}

@@ -1,0 +1,37 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The scene of make run must show what it is there to show.
+. /repo/tests/lib/tap.sh
+
+scene=$(/repo/scripts/lab/guest/scene 2>&1)
+status=$?
+echo "# ${scene//$'\n'/$'\n'# }"
+
+# section TITLE: the rows under that title.
+section() { sed -n "/^### $1/,/^\$/p" <<<"$scene" | grep -E '^(link|dev) '; }
+
+# shows COUNT TITLE PATTERN
+shows() { [ "$(section "$2" | grep -cE "$3")" = "$1" ]; }
+
+loader=$(sed -n 's/^\$ kill //p' <<<"$scene")
+siw=$(sed -n "/^### siw/,/^### /p" <<<"$scene")
+
+check "the scene runs to its end" test $status = 0
+for dev in rxe0 siw0; do
+	check "rping listens on $dev" shows 1 Connections "^link $dev/.* LISTEN .* pid [0-9]+ comm rping "
+	check "both ends of rping on $dev are user ids" \
+		shows 2 Connections "^link $dev/.* CONNECT .* pid [0-9]+ comm rping "
+done
+check "the NVMe host has two queues" shows 2 Connections 'CONNECT .* comm \[nvme_rdma\]'
+check "the NVMe target has a listener and two queues" shows 3 Connections 'comm \[nvmet_rdma\]'
+check "a thread's MRs are found by the process id" section 'The memory'
+check "the rejected connection says so" \
+	shows 1 'A connection' 'comm client .* role active .*last-event REJECTED status 28 '
+check "Debian's rdma prints siw's listener" test "$(grep -c drv_backlog <<<"$siw")" = 1
+check "Debian's rdma prints both siw ends" test "$(grep -c drv_ird <<<"$siw")" = 2
+check "the leaked context names its creator and its holder" shows 1 Contexts \
+	"owner exited creator-pid [0-9]+ creator-comm trainer holders $loader\(loader\):fd[0-9]+"
+check "the leaked context has its job and its totals" shows 1 'What each' \
+	'trainer .*uid 1000 cgroup /job_17 .* pd 1 cq 1 qp 1 mr 1 srq 0 mr-bytes 4194304'
+check "killing the holder leaves the live contexts alone" shows 3 Killing .
+plan
