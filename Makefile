@@ -11,7 +11,8 @@ override ARGS := $(value ARGS)
 export CMD ARGS
 
 .NOTPARALLEL:
-.PHONY: help packages run test shell guest tool kernel tree export bench stress
+.PHONY: help packages run test shell guest tool kernel tree export port series quilt \
+	apply bench stress
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -44,6 +45,18 @@ tree: packages ## Make or update the work trees in tree/, with the series as com
 
 export: packages ## Write the work trees' commits back to this repository
 	$(call each,export)
+
+port: packages ## Rebuild the series on a base where it no longer applies
+	$(call each,port)
+
+series: packages ## Write the patches and cover letters to out/series
+	$(call each,series)
+
+quilt: packages ## Write both series for quilt to out/quilt
+	$(call each,quilt)
+
+apply: ## Apply the series to your own tree, KERNEL_SRC=dir
+	@$(LAB)/apply
 
 bench: packages ## Measure the stock and the patched kernel
 	@scripts/bench/run

@@ -15,7 +15,6 @@ CACHE=$(realpath -m "${RESTRACK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rdma-rest
 # What belongs to this checkout alone; the rest of the cache is shared.
 MINE=$CACHE/checkouts/$(basename "$REPO")-$(sha1sum <<<"$REPO" | cut -c1-8)
 DEFAULT_BASE=6.12
-BASE=${BASE:-$DEFAULT_BASE}
 JOBS=${JOBS:-$(nproc)}
 export CCACHE_DIR=$CACHE/ccache CCACHE_DEPEND=1
 
@@ -28,6 +27,19 @@ die() {
 	[ $# = 0 ] || printf '       %s\n' "$@" >&2
 	exit 1
 }
+
+if [ -n "${KERNEL_SRC:-}" ]; then
+	KERNEL_SRC=$(realpath -m "${KERNEL_SRC/#\~\//$HOME/}")
+	[[ -f $KERNEL_SRC/Kbuild && -f $KERNEL_SRC/Makefile ]] ||
+		die "KERNEL_SRC=$KERNEL_SRC is not the top of a Linux source tree"
+	if [ -z "${BASE:-}" ]; then
+		BASE=$(sed -nE 's/^(VERSION|PATCHLEVEL) = //p' "$KERNEL_SRC/Makefile" | paste -sd.)
+		[[ $BASE = 6.12 || $BASE = 7.3 ]] ||
+			die "$KERNEL_SRC is Linux $BASE, and the series supports 6.12 and 7.3" \
+				"BASE=6.12 or BASE=7.3 tries that form of the series all the same."
+	fi
+fi
+export BASE=${BASE:-$DEFAULT_BASE}
 
 case $BASE in
 6.12 | 7.3) ;;
@@ -53,6 +65,10 @@ project() {
 	*) die "no such series: $1" ;;
 	esac
 	NAME=$PROJECT-$VERSION
+	if [[ $PROJECT = linux && -n ${KERNEL_SRC:-} ]]; then
+		[ -e "$KERNEL_SRC/.git" ] || die "KERNEL_SRC=$KERNEL_SRC is not a git tree"
+		NAME+=-$(git -C "$KERNEL_SRC" rev-parse --short=12 HEAD)
+	fi
 	PATCHES=$REPO/patches/$PROJECT
 	STORE=$CACHE/$NAME
 	SRC=$STORE/src # its tag "base" is the pristine source
@@ -104,10 +120,31 @@ kmake() {
 		make -j"$JOBS" -C "$1" O="$2" CC="ccache gcc" "${@:3}"
 }
 
+# commit_base DIR TITLE: make DIR a git repository, with all it holds tagged "base".
+commit_base() (
+	export GIT_{AUTHOR,COMMITTER}_{NAME=upstream,EMAIL=,DATE='@0 +0000'} GIT_CONFIG_GLOBAL=/dev/null
+	cd "$1" && git init -q -b pristine && git config gc.auto 0 &&
+		git -c core.looseCompression=1 add -Af && git commit -qm "$2" && git tag base
+)
+
 # check_out TREE: make $SRC hold exactly that git tree. Hold $STORE/lock.
 check_out() {
 	rm -f "$SRC/.git/index.lock"
 	src read-tree -u --reset "$1"
+}
+
+# side_tree NAME TREE: set SIDE to a second checkout, locked, that holds that git tree.
+# Long or differently flagged builds run there, and leave $SRC to the usual ones.
+side_tree() {
+	SIDE=$STORE/$1
+	lock "$SIDE/lock" "run of $1"
+	mkdir -p "$SIDE/src"
+	side_check_out "$2"
+}
+
+side_check_out() {
+	rm -f "$SIDE/index.lock"
+	GIT_INDEX_FILE=$SIDE/index src --work-tree="$SIDE/src" read-tree -u --reset "$1"
 }
 
 # prune DIR KEEP: of the entries unused for three hours, keep only the newest.

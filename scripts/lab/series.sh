@@ -9,6 +9,15 @@ series_lines() {
 
 series_names() { series_lines | sed '/^\[/d'; }
 
+# Each posting's name, and how many patches it has on this base.
+series_postings() {
+	series_lines | awk '
+		function flush() { if (name && count) print name, count; count = 0 }
+		/^\[/ { if (name) flush(); name = substr($1, 2, length($1) - 2); next }
+		{ count++ }
+		END { flush() }'
+}
+
 # The file with a patch's edits: this base's own, if they differ.
 patch_file() {
 	if [ -f "$PATCHES/$VERSION/$1" ]; then
@@ -33,6 +42,17 @@ patch_new() {
 	awk 'FNR == 1 { on = 0 } /^---$/ { on = 1 } on && /^New: / { print $2 }' "$@" /dev/null
 }
 
+# What a base's own file was ported from: the lines that the shared file changes.
+port_stamp() {
+	{ patch_new "$1" && patch_diff "$1" | sed -n '/^[-+]/p'; } | digest
+}
+
+# Has the shared patch changed since this base's own file was made from it?
+port_is_stale() {
+	[[ -f $PATCHES/$VERSION/$1 && -f $PATCHES/$1 ]] &&
+		! grep -qx "Ported-from: $(port_stamp "$PATCHES/$1")" "$PATCHES/$VERSION/$1"
+}
+
 # Files at kernel or iproute2 paths in this repository that no patch brings.
 stray_files() {
 	local dirs=(.) all=("$PATCHES"/*.patch "$PATCHES"/*/*.patch)
@@ -42,6 +62,17 @@ stray_files() {
 	comm -23 <(git -C "$FILES" ls-files -co --exclude-standard -- "${dirs[@]}" | sort -u) \
 		<(patch_new "${all[@]}" | sort -u) |
 		while read -r file; do [ ! -f "$FILES/$file" ] || echo "$file"; done
+}
+
+# MAINTAINERS with our entry in its alphabetical place.
+maintainers() {
+	src show base:MAINTAINERS | ENTRY=$(git stripspace <"$REPO/MAINTAINERS") awk '
+		BEGIN { entry = ENVIRON["ENTRY"]; title = toupper(entry); sub(/\n.*/, "", title) }
+		/^Maintainers List/ { list = 1 }
+		list && !done && last == "" && substr($0, 1, 1) == substr(title, 1, 1) &&
+			toupper($0) > title { print entry "\n"; done = 1 }
+		{ print; last = $0 }
+		END { if (!done) print "\n" entry }'
 }
 
 # apply_diff FILE [loose]: apply to the index; "loose" lets outer context lines differ.
@@ -78,6 +109,8 @@ tree_exists() {
 			"Copy out any file that you want to keep, and delete that directory."
 	[ -f "$(synced_file)" ]
 }
+
+tree_is_porting() { tree_exists && [ -f "$(synced_file).porting" ]; }
 
 # Does the work tree hold anything that was neither imported nor exported?
 tree_has_work() {

@@ -1,0 +1,23 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# checkpatch.pl --strict on each patch of both series.
+. "$(dirname "$0")/../../scripts/lab/lib.sh"
+. "$REPO/tests/lib/tap.sh"
+
+is_clean() { cat "$TMP/$1" && [ ! -s "$TMP/$1" ]; }
+
+for series in linux iproute2; do
+	project $series
+	head=${series^^}_COMMIT
+	# shellcheck disable=SC2016 # for the inner shell
+	src rev-list "base..${!head}" | xargs -r -P"$JOBS" -n1 sh -c \
+		'"$0" "$1" "$3" >"$2/$3" 2>&1 || echo "status $?" >>"$2/$3"' "$LAB/checkpatch" $series "$TMP"
+	while read -r commit subject; do
+		check "$subject" is_clean "$commit"
+	done < <(src log --reverse --format='%H %s' "base..${!head}")
+
+	planted=$(printf '// SPDX-License-Identifier: GPL-2.0\nint a = 1+1;\n' | "$LAB/plant" $series a.c)
+	check "$series: a planted --strict fault is found" \
+		fails_with CHECK:SPACING "$LAB/checkpatch" $series "$planted"
+done
+plan

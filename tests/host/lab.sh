@@ -1,0 +1,227 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The lab's scripts, on a toy series for a toy kernel in a cache of its own.
+. "$(dirname "$0")/../../scripts/lab/lib.sh"
+. "$REPO/tests/lib/tap.sh"
+
+unset BASE STOCK KERNEL_SRC SUBMITTER FORCE
+export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_{NAME=Test,EMAIL=test@example.invalid}
+
+# toy_kernel DIR VERSION PATCHLEVEL
+toy_kernel() {
+	mkdir -p "$1/drivers"
+	printf 'VERSION = %s\nPATCHLEVEL = %s\n' "$2" "$3" >"$1/Makefile"
+	printf 'Maintainers List\n\nRAID\nF:\ta\n\nRUST\nF:\tb\n' >"$1/MAINTAINERS"
+	echo '/*' >"$1/.gitignore"
+	touch "$1/Kbuild"
+	seq 40 >"$1/drivers/old.c"
+}
+
+lab() { "scripts/lab/$1" "${@:2}"; }
+in_tree() { git -C tree/linux-6.12 "$@"; }
+edit() { sed -i "$1" "${2:-tree/linux-6.12}/drivers/old.c"; }
+commit() { in_tree add -A && in_tree commit -qm "$1"; }
+save() { git add -A && git commit -qm Save; }
+changed() { git status --porcelain | cut -c4- | paste -sd' '; }
+contents() { (cd "$1" && find . -path ./.git -prune -o -type f -exec sha1sum {} + | sort && cat .git/HEAD .git/refs/heads/*); }
+
+# A checkout with two exported patches and a work tree, and a user's tree in ../theirs.
+set_up() {
+	cd "$(mktemp -dp "$TMP")"
+	export RESTRACK_CACHE=$PWD/cache
+	toy_kernel cache/linux-6.12/src 6 12
+	commit_base cache/linux-6.12/src toy
+	toy_kernel theirs 6 12
+	commit_base theirs toy
+	git init -q repo
+	cd repo
+	mkdir -p scripts patches/linux
+	cp -r "$LAB" scripts
+	cp "$REPO/.gitignore" .
+	printf '[first]\n' >patches/linux/series
+	lab tree linux
+	edit 's/^5$/five/'
+	echo new >tree/linux-6.12/drivers/new.c
+	commit One
+	edit 's/^30$/thirty/'
+	sed -i 's/^RUST/RDMA\nF:\tc\n\n&/' tree/linux-6.12/MAINTAINERS
+	commit Two
+	lab export linux
+	sed -i 's/^two.patch/[second]\n&/' patches/linux/series
+	save
+}
+
+scenario() { check "${1//_/ }" with_set_up "$1"; }
+with_set_up() {
+	set_up
+	"$1"
+}
+
+a_new_file_and_the_maintainers_entry_are_stored_once() {
+	[ "$(cat drivers/new.c)" = new ]
+	[ "$(cat MAINTAINERS)" = $'RDMA\nF:\tc' ]
+	[ "$(cat patches/linux/*.patch | grep -cE '^(\+new|\+RDMA|index )')" = 0 ]
+}
+
+a_round_trip_changes_nothing() {
+	lab tree linux
+	FORCE=1 lab export linux
+	[ -z "$(changed)" ]
+}
+
+export_rewrites_only_what_changed() {
+	GIT_SEQUENCE_EDITOR='sed -i 1s/pick/edit/' in_tree rebase -i base
+	edit '10a moves the lines of Two'
+	in_tree commit -qa --amend --no-edit
+	in_tree rebase --continue
+	lab export linux
+	[ "$(changed)" = patches/linux/one.patch ]
+}
+
+postings_survive_a_renamed_patch() {
+	in_tree commit -q --amend -m Three
+	lab export linux
+	[ "$(paste -sd' ' patches/linux/series)" = '[first] one.patch [second] three.patch' ]
+	[ ! -e patches/linux/two.patch ]
+}
+
+export_refuses_an_edit_to_a_new_file() {
+	echo more >>tree/linux-6.12/drivers/new.c
+	commit Three
+	fails_with 'Fold that edit into .*"One"' lab export linux
+	[ -z "$(changed)" ]
+}
+
+unexported_work_is_kept_and_built() {
+	edit 's/^15$/committed/'
+	commit Three
+	echo uncommitted >tree/linux-6.12/drivers/draft.c
+	lab tree linux
+	fails_with uncommitted lab export linux
+	FORCE=1 fails_with uncommitted lab tree linux
+	built=$(lab source linux)
+	in_tree grep -q committed "$built" -- drivers/old.c
+	in_tree grep -q uncommitted "$built" -- drivers/draft.c
+}
+
+an_edit_in_the_repository_is_built() {
+	echo edited >drivers/new.c
+	[ "$(in_tree show "$(lab source linux):drivers/new.c")" = edited ]
+	lab export linux
+	lab tree linux
+	[ "$(cat drivers/new.c tree/linux-6.12/drivers/new.c)" = $'edited\nedited' ]
+}
+
+changes_on_both_sides_stop_every_target() {
+	echo edited >drivers/new.c
+	edit 's/^15$/fifteen/'
+	commit Three
+	for script in tree export source; do fails_with 'changed both' lab $script linux; done
+	FORCE=1 lab tree linux
+	[ "$(in_tree log -1 --format=%s --branches='saved/*')" = Three ]
+}
+
+a_patch_that_does_not_apply_is_named() {
+	sed -i 's/^-30$/-99/' patches/linux/two.patch
+	fails_with 'patches/linux/two.patch does not apply' lab source linux
+	git checkout patches
+	lab source linux
+}
+
+a_port_stores_only_what_differs_and_goes_stale() {
+	toy_kernel ../cache/linux-7.3/src 7 3
+	edit 's/^30$/30 in 7.3/' ../cache/linux-7.3/src
+	commit_base ../cache/linux-7.3/src toy
+	BASE=7.3 fails_with 'two.patch needs your hand' lab port linux
+	edit '/^<<<<<<</,/^>>>>>>>/c thirty in 7.3' tree/linux-7.3
+	git -C tree/linux-7.3 commit -qa --no-edit
+	BASE=7.3 lab port linux
+	[ "$(ls patches/linux/7.3)" = two.patch ]
+	[ "$(changed)" = patches/linux/7.3/ ]
+	sed -i 's/^+thirty/+THIRTY/' patches/linux/two.patch
+	BASE=7.3 fails_with 'changed since it was ported' lab import linux
+}
+
+apply_gives_the_series_as_commits() {
+	KERNEL_SRC=../theirs lab apply
+	[ "$(git -C ../theirs log --format=%T base..)" = "$(in_tree log --format=%T base..)" ]
+}
+
+apply_takes_a_tree_without_git() {
+	rm -rf ../theirs/.git
+	KERNEL_SRC=../theirs lab apply
+	diff -r ../theirs/drivers tree/linux-6.12/drivers
+}
+
+refuses() {
+	local before
+	before=$(contents ../theirs)
+	KERNEL_SRC=../theirs fails_with "$1" lab apply
+	[ "$(contents ../theirs)" = "$before" ]
+}
+
+apply_refuses_and_leaves_the_tree_untouched() {
+	edit 's/^30$/theirs/' ../theirs
+	refuses 'uncommitted changes'
+	git -C ../theirs commit -qam 'In the way of the second patch'
+	refuses 'two.patch does not apply'
+	git -C ../theirs reset -q --hard base
+	sed -i 's/= 12/= 1/' ../theirs/Makefile
+	git -C ../theirs commit -qam Older
+	refuses 'is Linux 6.1,'
+	git -C ../theirs reset -q --hard base
+	printf '#!/bin/sh\n! grep -q Two "%s"\n' "\$1" >../theirs/.git/hooks/applypatch-msg
+	chmod +x ../theirs/.git/hooks/applypatch-msg
+	refuses 'git am failed'
+	rm ../theirs/.git/hooks/applypatch-msg
+	KERNEL_SRC=../theirs lab apply
+	refuses 'already patched'
+}
+
+the_users_git_tree_can_be_the_base() {
+	edit 's/^15$/theirs/' ../theirs
+	git -C ../theirs commit -qam Theirs
+	export KERNEL_SRC=../theirs
+	lab tree linux
+	[ "$(grep -cE 'five|theirs|thirty' tree/linux-6.12-*/drivers/old.c)" = 3 ]
+}
+
+a_failed_download_names_its_log_and_leaves_no_source() {
+	mkdir ../empty-mirror
+	BASE=7.3 DEBIAN_MIRROR=file://$PWD/../empty-mirror fails_with 'log: .*/download.log' lab fetch linux
+	[ ! -e ../cache/linux-7.3/src ]
+}
+
+# counts SUMMARY STATUS TAP: a run with this one result must end so, and fail unless all passed.
+counts() {
+	local status=0
+	printf %b "$3" >"$TMP/r.tap"
+	printf %s "$2" >"$TMP/r.status"
+	"$LAB/tally" "$TMP/r" >"$TMP/summary" || status=$?
+	[ "$(tail -n 1 "$TMP/summary")" = "$1" ]
+	if [[ $1 = *' 0 failed, 0 skipped' ]]; then [ $status = 0 ]; else [ $status != 0 ]; fi
+}
+
+scenario a_new_file_and_the_maintainers_entry_are_stored_once
+scenario a_round_trip_changes_nothing
+scenario export_rewrites_only_what_changed
+scenario postings_survive_a_renamed_patch
+scenario export_refuses_an_edit_to_a_new_file
+scenario unexported_work_is_kept_and_built
+scenario an_edit_in_the_repository_is_built
+scenario changes_on_both_sides_stop_every_target
+scenario a_patch_that_does_not_apply_is_named
+scenario a_port_stores_only_what_differs_and_goes_stale
+scenario apply_gives_the_series_as_commits
+scenario apply_takes_a_tree_without_git
+scenario apply_refuses_and_leaves_the_tree_untouched
+scenario the_users_git_tree_can_be_the_base
+scenario a_failed_download_names_its_log_and_leaves_no_source
+check "passes are counted" counts '2 passed, 0 failed, 0 skipped' 0 '1..2\nok 1 a\nok 2 b\n'
+check "a failure fails the run" counts '1 passed, 1 failed, 0 skipped' 0 '1..2\nok 1 a\nnot ok 2 b\n'
+check "a skip fails the run" counts '1 passed, 0 failed, 1 skipped' 0 '1..2\nok 1 a\nok 2 b # SKIP\n'
+check "a missing test fails the run" counts '1 passed, 1 failed, 0 skipped' 0 '1..2\nok 1 a\n'
+check "an empty plan fails the run" counts '0 passed, 1 failed, 0 skipped' 0 '1..0 # SKIP all\n'
+check "a bad exit status fails the run" counts '1 passed, 1 failed, 0 skipped' 1 '1..1\nok 1 a\n'
+check "a program that never ends fails the run" counts '1 passed, 1 failed, 0 skipped' '' '1..1\nok 1 a\n'
+plan

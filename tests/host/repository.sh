@@ -1,0 +1,61 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The repository's own rules: shellcheck, licence lines, and nothing left out of the series.
+. "$(dirname "$0")/../../scripts/lab/lib.sh"
+. "$LAB/series.sh"
+. "$REPO/tests/lib/tap.sh"
+cd "$REPO"
+
+files() { git ls-files -co --exclude-standard -- "$@" | xargs -r ls -d 2>/dev/null || true; }
+is_empty() { echo "$1" && [ -z "$1" ]; }
+
+# A pass is cached: shellcheck follows every sourced file, and takes its time.
+scripts_are_clean() {
+	local passed
+	passed=$CACHE/shellcheck/$({ cat .shellcheckrc "$@" && shellcheck --version; } | digest)
+	[ -f "$passed" ] || printf '%s\n' "$@" | xargs -P"$JOBS" -n8 shellcheck
+	mkdir -p "${passed%/*}"
+	touch "$passed"
+}
+
+without_spdx() { xargs -r grep -L SPDX-License-Identifier: || true; }
+
+unlisted_patches() {
+	local file
+	for file in "$PATCHES"/*.patch "$PATCHES"/*/*.patch; do
+		grep -qE "^${file##*/}( |\$)" "$PATCHES/series" || echo "$file"
+	done
+}
+
+# Files that the series adds and that no F: line of our entry covers.
+unmaintained() {
+	local path pattern
+	for path in $(src diff-tree -r --name-only --diff-filter=A base "$LINUX_COMMIT"); do
+		while read -r pattern; do
+			# shellcheck disable=SC2053 # a pattern on purpose
+			[[ $path != ${pattern/%\//\/*} ]] || continue 2
+		done < <(sed -n 's/^F:\t//p' MAINTAINERS)
+		echo "$path"
+	done
+}
+
+mapfile -t scripts < <({
+	files '*.sh'
+	files :!patches :!docs | xargs grep -lE '^#!.*[/ ](ba)?sh$'
+} | sort -u)
+check "shellcheck passes ${#scripts[@]} scripts" scripts_are_clean "${scripts[@]}"
+printf '#!/bin/sh\nrm %s\n' "\$1" >"$TMP/planted.sh"
+check "a planted shell fault is found" fails_with SC2086 shellcheck "$TMP/planted.sh"
+check "every source file has an SPDX line" is_empty "$(
+	{ files '*.'{c,h,awk,rst,cocci,py,mk} '*Makefile' && printf '%s\n' "${scripts[@]}"; } | without_spdx
+)"
+
+for series in iproute2 linux; do
+	project $series
+	check "$series: a patch brings each of our files" is_empty "$(stray_files)"
+	check "$series: the series file lists each patch" is_empty "$(unlisted_patches)"
+	check "$series: no stored patch is signed off" \
+		is_empty "$(grep -rl '^Signed-off-by:' "$PATCHES")"
+done
+check "MAINTAINERS covers the files that the series adds" is_empty "$(unmaintained)"
+plan
