@@ -42,7 +42,7 @@ void child_post(const struct child *child);
 void child_await(const struct child *child);
 
 /* In the child: hold everything until killed. */
-_Noreturn void child_park(void);
+__noreturn void child_park(void);
 
 /* Reaps the child, and dies unless it exited with 0. */
 void child_join(struct child *child);

@@ -11,6 +11,7 @@
 
 #include <libmnl/libmnl.h>
 #include <rdma/rdma_netlink.h>
+#include <unistd.h>
 
 #include "softdev.h"
 #include "util.h"
@@ -65,6 +66,8 @@ struct res_arg {
 #define BY_PORT(port) ARG_U32(ATTR(PORT_INDEX), port)
 #define BY_OWNER(owner) ARG_U8(ATTR(RES_OWNER), owner)
 
+/* The kernel fills one page, up to 8 KiB, however little the reader asks for. */
+#define RES_MIN_READ ((size_t)(getpagesize() < 8192 ? 4096 : 8192))
 #define RES_MAX_READ 32768
 
 struct res_query {
@@ -73,7 +76,7 @@ struct res_query {
 	bool lookup;			/* not a dump */
 	uint32_t id;			/* of the row to look up */
 	struct res_arg args[6];
-	size_t read_size;		/* one page or more; 0: RES_MAX_READ */
+	size_t read_size;		/* 0: RES_MAX_READ */
 	bool old_tool;			/* leave RDMA_NLDEV_ATTR_RES_FULL out */
 };
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <infiniband/verbs.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -155,5 +156,7 @@ int restrack_run(int (*body)(int argc, char **argv), int argc, char **argv)
 	if (status >= 0)
 		return status;
 	add_devices();
+	/* Load the providers once, and not in every test. */
+	ibv_free_device_list(ibv_get_device_list(NULL));
 	return body(argc, argv);
 }

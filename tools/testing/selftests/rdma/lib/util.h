@@ -15,7 +15,7 @@
  * Helpers in this library return no errors unless they say so: they print the
  * cause and end the calling process, which fails the test.
  */
-_Noreturn void __printf(3, 4) die_at(const char *file, int line, const char *fmt, ...);
+__noreturn void __printf(3, 4) die_at(const char *file, int line, const char *fmt, ...);
 #define die(...) die_at(__FILE__, __LINE__, __VA_ARGS__)
 
 /* Dies, naming the expression and errno, unless @cond holds. */
