@@ -12,7 +12,7 @@ export CMD ARGS
 
 .NOTPARALLEL:
 .PHONY: help packages run test shell guest tool kernel tree export port series quilt \
-	apply bench stress
+	apply deb test-full bench stress
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -57,6 +57,12 @@ quilt: packages ## Write both series for quilt to out/quilt
 
 apply: ## Apply the series to your own tree, KERNEL_SRC=dir
 	@$(LAB)/apply
+
+deb: packages ## Build Debian packages into out/deb; CONFIG=file is the kernel's configuration
+	$(call each,deb)
+
+test-full: packages ## Run the slow build checks on both bases, and boot the packages
+	@$(LAB)/test-full
 
 bench: packages ## Measure the stock and the patched kernel
 	@scripts/bench/run

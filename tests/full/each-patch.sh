@@ -1,0 +1,35 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# After each patch, the RDMA core and every other file that the series touches
+# compile with W=1, and with no warning that the stock kernel does not give.
+. "$(dirname "$0")/../../scripts/lab/lib.sh"
+. "$REPO/tests/lib/tap.sh"
+project linux
+
+side_tree each-patch base
+mapfile -t sources < <(src diff-tree -r --name-only base "$LINUX_COMMIT" -- 'drivers/*.c' \
+	:!drivers/infiniband/core)
+
+# warnings_at COMMIT
+warnings_at() {
+	local source targets=(drivers/infiniband/core/)
+	side_check_out "$1"
+	for source in "${sources[@]}"; do
+		[ ! -f "$SIDE/src/$source" ] || targets+=("${source%.c}.o")
+	done
+	logged each-patch "configuring" kmake "$SIDE/src" "$SIDE/obj" olddefconfig
+	logged each-patch "compiling" kmake "$SIDE/src" "$SIDE/obj" W=1 "${targets[@]}"
+	sed -nE 's/:[0-9]+//g; /[Ww]arning:/p' "$OUT/log/each-patch.log" | sort -u
+}
+
+adds_no_warning() {
+	warnings_at "$1" >"$TMP/now"
+	! comm -13 "$TMP/stock" "$TMP/now" | grep .
+}
+
+rm -rf "$SIDE/obj/drivers"
+warnings_at base >"$TMP/stock"
+while read -r commit subject; do
+	check "$subject" adds_no_warning "$commit"
+done < <(src log --reverse --format='%H %s' "base..$LINUX_COMMIT")
+plan
