@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * The cm_id table.
+ *
+ * A row is written under the id's res_mutex, which fixes its device, its owner
+ * and its iw_cm_id. The CM goes on meanwhile, so a row is not one snapshot, and
+ * an address can be torn while it is being bound or resolved.
+ */
+
+#include <linux/netdevice.h>
+#include <net/sock.h>
+#include <rdma/rdma_cm.h>
+
+#include "core_priv.h"
+#include "cma_priv.h"
+#include "nldev_owner.h"
+
+static struct rdma_id_private *res_to_id(struct rdma_restrack_entry *res)
+{
+	return container_of(res, struct rdma_id_private, res);
+}
+
+bool nldev_cm_id_match(const struct nldev_res_query *q,
+		       struct rdma_restrack_entry *res)
+{
+	struct rdma_id_private *id_priv = res_to_id(res);
+	struct ib_device *dev = rdma_restrack_cm_device(id_priv);
+
+	if (q->dev && dev != q->dev)
+		return false;
+	/* A wildcard listener's id for one device is nothing without it */
+	if (!dev && id_priv->internal_id)
+		return false;
+	return rdma_restrack_cm_net_visible(q->skb,
+					    id_priv->id.route.addr.dev_addr.net);
+}
+
+static int put_device_info(struct sk_buff *msg, const struct nldev_res_query *q,
+			   struct rdma_id_private *id_priv,
+			   struct ib_device *dev)
+{
+	u32 port = READ_ONCE(id_priv->id.port_num);
+
+	if (!q->dev && fill_nldev_handle(msg, dev))
+		return -EMSGSIZE;
+	if (port && nla_put_u32(msg, RDMA_NLDEV_ATTR_PORT_INDEX, port))
+		return -EMSGSIZE;
+	return nla_put_u8(msg, RDMA_NLDEV_ATTR_DEV_NODE_TYPE, dev->node_type);
+}
+
+/* A number that never was a tracked QP's is shown as the user gave it. */
+static u32 live_qp_num(struct rdma_id_private *id_priv, struct ib_device *dev)
+{
+	u32 serial = READ_ONCE(id_priv->status.qp_serial);
+	u32 qp_num = READ_ONCE(id_priv->qp_num);
+
+	if (!qp_num || !dev)
+		return 0;
+	if (serial && serial != rdma_restrack_qp_serial(dev, qp_num))
+		return 0;
+	return qp_num;
+}
+
+static int put_qp(struct sk_buff *msg, const struct nldev_res_query *q,
+		  struct rdma_id_private *id_priv, struct ib_device *dev)
+{
+	u32 qp_num = live_qp_num(id_priv, dev);
+
+	if (qp_num && nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_LQPN, qp_num))
+		return -EMSGSIZE;
+	/* Old tools would print it, and so change their rows */
+	if (!qp_num && !q->req->full)
+		return 0;
+	return nla_put_u8(msg, RDMA_NLDEV_ATTR_RES_TYPE, id_priv->id.qp_type);
+}
+
+static int put_sockaddr(struct sk_buff *msg, int attr,
+			const struct sockaddr_storage *addr)
+{
+	return addr->ss_family ? nla_put(msg, attr, sizeof(*addr), addr) : 0;
+}
+
+static int put_netdev(struct sk_buff *msg, const struct rdma_dev_addr *dev_addr)
+{
+	int ifindex = READ_ONCE(dev_addr->bound_dev_if);
+	struct net_device *ndev;
+
+	if (!ifindex)
+		return 0;
+	if (nla_put_u32(msg, RDMA_NLDEV_ATTR_NDEV_INDEX, ifindex))
+		return -EMSGSIZE;
+
+	guard(rcu)();
+	ndev = dev_get_by_index_rcu(dev_addr->net, ifindex);
+	if (!ndev)
+		return 0;
+	return nla_put_string(msg, RDMA_NLDEV_ATTR_NDEV_NAME, ndev->name);
+}
+
+static int put_addresses(struct sk_buff *msg, const struct rdma_addr *addr)
+{
+	u16 link_type = READ_ONCE(addr->dev_addr.dev_type);
+
+	if (put_sockaddr(msg, RDMA_NLDEV_ATTR_RES_SRC_ADDR, &addr->src_addr) ||
+	    put_sockaddr(msg, RDMA_NLDEV_ATTR_RES_DST_ADDR, &addr->dst_addr))
+		return -EMSGSIZE;
+	if (link_type &&
+	    nla_put_u16(msg, RDMA_NLDEV_ATTR_RES_CM_LINK_TYPE, link_type))
+		return -EMSGSIZE;
+	return put_netdev(msg, &addr->dev_addr);
+}
+
+static int put_backlog(struct sk_buff *msg, struct rdma_id_private *id_priv)
+{
+	const atomic_t *left = READ_ONCE(id_priv->status.backlog_left);
+	int backlog = READ_ONCE(id_priv->backlog);
+
+	if (!left || !backlog)
+		return 0;
+	return nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CM_BACKLOG, backlog) ?:
+	       nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CM_PENDING,
+			   max(backlog - atomic_read(left), 0));
+}
+
+static int put_role(struct sk_buff *msg, struct rdma_id_private *id_priv)
+{
+	const struct cma_status *status = &id_priv->status;
+	u8 role = READ_ONCE(status->role);
+
+	if (role && nla_put_u8(msg, RDMA_NLDEV_ATTR_RES_CM_ROLE, role))
+		return -EMSGSIZE;
+	if (status->has_listener &&
+	    nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CM_LISTENER, status->listener))
+		return -EMSGSIZE;
+	return role == RDMA_NL_CM_ROLE_LISTEN ? put_backlog(msg, id_priv) : 0;
+}
+
+static int put_last_event(struct sk_buff *msg, const struct cma_status *status)
+{
+	struct cma_event_note last;
+
+	cma_status_get_event(status, &last);
+	if (last.valid &&
+	    nla_put_u8(msg, RDMA_NLDEV_ATTR_RES_CM_EVENT, last.event))
+		return -EMSGSIZE;
+	if (last.status &&
+	    nla_put_s32(msg, RDMA_NLDEV_ATTR_RES_CM_STATUS, last.status))
+		return -EMSGSIZE;
+	return nla_put_u64_64bit(msg, RDMA_NLDEV_ATTR_RES_AGE,
+				 jiffies64_to_msecs(get_jiffies_64() - last.time),
+				 RDMA_NLDEV_ATTR_PAD);
+}
+
+static int put_driver_table(struct sk_buff *msg,
+			    struct rdma_id_private *id_priv,
+			    struct ib_device *dev)
+{
+	int err;
+
+	/* A hook is called only on a device that is registered */
+	if (!dev || !dev->ops.fill_res_cm_id_entry || !ib_device_try_get(dev))
+		return 0;
+
+	err = dev->ops.fill_res_cm_id_entry(msg, &id_priv->id);
+	ib_device_put(dev);
+	return err;
+}
+
+int nldev_cm_id_fill(struct sk_buff *msg, const struct nldev_res_query *q,
+		     struct rdma_restrack_entry *res)
+{
+	struct rdma_id_private *id_priv = res_to_id(res);
+	const struct rdma_addr *addr = &id_priv->id.route.addr;
+	struct net *net = addr->dev_addr.net;
+	u8 state = READ_ONCE(id_priv->state);
+	struct ib_device *dev;
+	bool bound;
+
+	/* An idle id still has the address of a bind that failed */
+	bound = state != RDMA_CM_IDLE;
+	if (READ_ONCE(id_priv->status.closing))
+		state = RDMA_CM_DESTROYING;
+
+	guard(mutex)(&id_priv->res_mutex);
+	dev = rdma_restrack_cm_device(id_priv);
+
+	if (nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CM_IDN, res->id) ||
+	    nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_PS, id_priv->id.ps) ||
+	    nla_put_u8(msg, RDMA_NLDEV_ATTR_RES_STATE, state) ||
+	    (dev && put_device_info(msg, q, id_priv, dev)) ||
+	    put_qp(msg, q, id_priv, dev) ||
+	    (bound && put_addresses(msg, addr)) ||
+	    nldev_put_owner_job(msg, q, res, id_priv->res_cgroup_id) ||
+	    put_role(msg, id_priv) ||
+	    put_last_event(msg, &id_priv->status))
+		return -EMSGSIZE;
+
+	if (!net_eq(net, sock_net(q->skb->sk)) &&
+	    nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_NETNS_INO, net->ns.inum))
+		return -EMSGSIZE;
+
+	return put_driver_table(msg, id_priv, dev);
+}

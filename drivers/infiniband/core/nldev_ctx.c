@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * The CTX table: a row for each verbs context, with its owner and its totals.
+ */
+
+#include <linux/jiffies.h>
+
+#include "core_priv.h"
+#include "nldev_owner.h"
+
+static const struct {
+	enum rdma_restrack_type type;
+	const char *name;
+} ctx_counts[] = {
+	{ RDMA_RESTRACK_PD, "pd" },
+	{ RDMA_RESTRACK_CQ, "cq" },
+	{ RDMA_RESTRACK_QP, "qp" },
+	{ RDMA_RESTRACK_MR, "mr" },
+	{ RDMA_RESTRACK_SRQ, "srq" },
+};
+
+static int put_count(struct sk_buff *msg, const char *name, u64 count)
+{
+	struct nlattr *entry;
+
+	entry = nla_nest_start_noflag(msg, RDMA_NLDEV_ATTR_RES_SUMMARY_ENTRY);
+	if (!entry)
+		return -EMSGSIZE;
+
+	if (nla_put_string(msg, RDMA_NLDEV_ATTR_RES_SUMMARY_ENTRY_NAME, name) ||
+	    nla_put_u64_64bit(msg, RDMA_NLDEV_ATTR_RES_SUMMARY_ENTRY_CURR,
+			      count, RDMA_NLDEV_ATTR_PAD)) {
+		nla_nest_cancel(msg, entry);
+		return -EMSGSIZE;
+	}
+
+	nla_nest_end(msg, entry);
+	return 0;
+}
+
+/* The counts are laid out like the summary of a device. */
+static int put_usage(struct sk_buff *msg, struct ib_ucontext *ctx)
+{
+	struct rdma_restrack_usage usage;
+	struct nlattr *summary;
+	int i;
+
+	rdma_restrack_ctx_usage(ctx, &usage);
+
+	summary = nla_nest_start_noflag(msg, RDMA_NLDEV_ATTR_RES_SUMMARY);
+	if (!summary)
+		return -EMSGSIZE;
+
+	for (i = 0; i < ARRAY_SIZE(ctx_counts); i++) {
+		if (put_count(msg, ctx_counts[i].name,
+			      usage.count[ctx_counts[i].type])) {
+			nla_nest_cancel(msg, summary);
+			return -EMSGSIZE;
+		}
+	}
+	nla_nest_end(msg, summary);
+
+	return nla_put_u64_64bit(msg, RDMA_NLDEV_ATTR_RES_MRLEN, usage.mr_bytes,
+				 RDMA_NLDEV_ATTR_PAD);
+}
+
+int nldev_ctx_fill(struct sk_buff *msg, const struct nldev_res_query *q,
+		   struct rdma_restrack_entry *res)
+{
+	struct ib_ucontext *ctx = container_of(res, struct ib_ucontext, res);
+	u64 age = jiffies64_to_msecs(get_jiffies_64() - ctx->res_created);
+
+	if (nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CTXN, res->id) ||
+	    nldev_put_owner_job(msg, q, res, ctx->res_cgroup_id) ||
+	    nla_put_u64_64bit(msg, RDMA_NLDEV_ATTR_RES_AGE, age,
+			      RDMA_NLDEV_ATTR_PAD))
+		return -EMSGSIZE;
+
+	return put_usage(msg, ctx);
+}

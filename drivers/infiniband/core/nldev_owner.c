@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * The attributes that name the owner of an object, and who may read them.
+ */
+
+#include <linux/cred.h>
+#include <linux/fs.h>
+#include <linux/user_namespace.h>
+#include <net/sock.h>
+
+#include "nldev_owner.h"
+#include "restrack.h"
+
+/* The part of a ptrace access check that needs no capability */
+static bool same_user(const struct cred *reader, const struct cred *owner)
+{
+	kuid_t uid = reader->fsuid;
+	kgid_t gid = reader->fsgid;
+
+	return uid_eq(uid, owner->uid) && uid_eq(uid, owner->euid) &&
+	       uid_eq(uid, owner->suid) && gid_eq(gid, owner->gid) &&
+	       gid_eq(gid, owner->egid) && gid_eq(gid, owner->sgid) &&
+	       reader->user_ns == owner->user_ns &&
+	       cap_issubset(owner->cap_permitted, reader->cap_effective);
+}
+
+static const struct cred *opener_cred(const struct nldev_res_query *q)
+{
+	return NETLINK_CB(q->skb).sk->sk_socket->file->f_cred;
+}
+
+/*
+ * Netlink cannot know how the reader's /proc is mounted, and there may be no
+ * task left to ask about. So apply the rule of hidepid, that the reader must be
+ * allowed to ptrace, to the credentials that the entry has kept. As with
+ * netlink_capable(), both the socket's opener and its user have to pass.
+ */
+static bool may_inspect(const struct nldev_res_query *q,
+			const struct rdma_restrack_entry *res)
+{
+	const struct cred *owner = res->owner.cred;
+
+	if (res->owner.tgid == task_tgid(current))
+		return true;
+	if (!res->dumpable)
+		return netlink_capable(q->skb, CAP_SYS_PTRACE);
+	if (same_user(current_cred(), owner) && same_user(opener_cred(q), owner))
+		return true;
+	return netlink_ns_capable(q->skb, owner->user_ns, CAP_SYS_PTRACE);
+}
+
+static int put_owner(struct sk_buff *msg, const struct nldev_res_query *q,
+		     const struct rdma_restrack_entry *res, pid_t *pid)
+{
+	enum rdma_nl_res_owner owner;
+
+	owner = rdma_restrack_owner_state(res, q->pid_ns, pid);
+	if (nla_put_u8(msg, RDMA_NLDEV_ATTR_RES_OWNER, owner))
+		return -EMSGSIZE;
+
+	if (res->has_ctx &&
+	    nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CTXN, res->ctxn))
+		return -EMSGSIZE;
+
+	switch (owner) {
+	case RDMA_NL_RES_OWNER_KERNEL:
+		return nla_put_string(msg, RDMA_NLDEV_ATTR_RES_KERN_NAME,
+				      res->kern_name);
+	case RDMA_NL_RES_OWNER_USER:
+		/* The name of a live process is in /proc */
+		return nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_PID, *pid);
+	case RDMA_NL_RES_OWNER_EXITED:
+		/* Not as RES_PID: tools would look up its next user */
+		if (!*pid || !may_inspect(q, res))
+			return 0;
+		return nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CREATOR_PID, *pid) ?:
+		       nla_put_string(msg, RDMA_NLDEV_ATTR_RES_CREATOR_COMM,
+				      res->owner.comm);
+	default:
+		return 0;
+	}
+}
+
+/* Say who owns @res, and in which context. */
+int nldev_put_owner(struct sk_buff *msg, const struct nldev_res_query *q,
+		    const struct rdma_restrack_entry *res)
+{
+	pid_t pid;
+
+	return put_owner(msg, q, res, &pid);
+}
+
+/* The same, along with what it takes to trace the owner to its job. */
+int nldev_put_owner_job(struct sk_buff *msg, const struct nldev_res_query *q,
+			const struct rdma_restrack_entry *res, u64 cgroup_id)
+{
+	pid_t pid;
+	uid_t uid;
+
+	if (put_owner(msg, q, res, &pid))
+		return -EMSGSIZE;
+	if (!pid || !may_inspect(q, res))
+		return 0;
+
+	uid = from_kuid(opener_cred(q)->user_ns, res->owner.cred->euid);
+	if (uid != (uid_t)-1 && nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_UID, uid))
+		return -EMSGSIZE;
+
+	if (cgroup_id && nla_put_u64_64bit(msg, RDMA_NLDEV_ATTR_RES_CGROUP_ID,
+					   cgroup_id, RDMA_NLDEV_ATTR_PAD))
+		return -EMSGSIZE;
+	return 0;
+}

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * Which verbs context an object belongs to, and what each context holds.
+ *
+ * An entry keeps the id of its context and no pointer: after a forced teardown
+ * the object is still listed while its uobject and its context are gone. The
+ * lock of the device's CTX table guards every context's res_usage.
+ */
+
+#include <rdma/ib_verbs.h>
+
+#include "restrack.h"
+#include "uverbs.h"
+
+static struct ib_uobject *res_to_uobject(struct rdma_restrack_entry *res)
+{
+	struct ib_usrq_object *usrq;
+	struct ib_ucq_object *ucq;
+	struct ib_uqp_object *uqp;
+
+	switch (res->type) {
+	case RDMA_RESTRACK_PD:
+		return container_of(res, struct ib_pd, res)->uobject;
+	case RDMA_RESTRACK_MR:
+		return container_of(res, struct ib_mr, res)->uobject;
+	case RDMA_RESTRACK_CQ:
+		ucq = container_of(res, struct ib_cq, res)->uobject;
+		return ucq ? &ucq->uevent.uobject : NULL;
+	case RDMA_RESTRACK_QP:
+		uqp = container_of(res, struct ib_qp, res)->uobject;
+		return uqp ? &uqp->uevent.uobject : NULL;
+	case RDMA_RESTRACK_SRQ:
+		usrq = container_of(res, struct ib_srq, res)->uobject;
+		return usrq ? &usrq->uevent.uobject : NULL;
+	default:
+		return NULL;
+	}
+}
+
+/* Call before @res is stored in its table, while its uobject is being made. */
+void rdma_restrack_set_ctx(struct rdma_restrack_entry *res)
+{
+	struct ib_uobject *uobj;
+
+	if (rdma_is_kernel_res(res))
+		return;
+
+	uobj = res_to_uobject(res);
+	if (!uobj || !uobj->context || !uobj->context->res.valid)
+		return;
+
+	res->ctxn = uobj->context->res.id;
+	res->has_ctx = true;
+}
+
+/* Add to the totals of the context of @res, or take from them. */
+void rdma_restrack_ctx_account(struct ib_device *dev,
+			       const struct rdma_restrack_entry *res,
+			       int objects, s64 bytes)
+{
+	struct xarray *contexts = &dev->res[RDMA_RESTRACK_CTX].xa;
+	struct rdma_restrack_entry *ctx_res;
+	struct ib_ucontext *ctx;
+
+	if (!res->has_ctx)
+		return;
+
+	xa_lock(contexts);
+	ctx_res = xa_load(contexts, res->ctxn);
+	if (ctx_res) {
+		ctx = container_of(ctx_res, struct ib_ucontext, res);
+		ctx->res_usage.count[res->type] += objects;
+		ctx->res_usage.mr_bytes += bytes;
+	}
+	xa_unlock(contexts);
+}
+
+/*
+ * The length of an implicit on-demand MR stands for the whole address space,
+ * and would turn the sum into nonsense.
+ */
+static u64 mr_bytes(const struct ib_mr *mr)
+{
+	return mr->length == U64_MAX || mr->length == SIZE_MAX ? 0 : mr->length;
+}
+
+/* Count a newly tracked object in its context. */
+void rdma_restrack_ctx_add(struct ib_device *dev,
+			   struct rdma_restrack_entry *res)
+{
+	u64 bytes = 0;
+
+	if (res->type == RDMA_RESTRACK_MR) {
+		struct ib_mr *mr = container_of(res, struct ib_mr, res);
+
+		bytes = mr_bytes(mr);
+		mr->res_bytes = bytes;
+	}
+	rdma_restrack_ctx_account(dev, res, 1, bytes);
+}
+
+/**
+ * rdma_restrack_mr_resized() - bring a context's total up to date after rereg
+ * @mr: the MR, with its new length
+ */
+void rdma_restrack_mr_resized(struct ib_mr *mr)
+{
+	u64 bytes = mr_bytes(mr);
+
+	rdma_restrack_ctx_account(mr->device, &mr->res, 0,
+				  bytes - mr->res_bytes);
+	mr->res_bytes = bytes;
+}
+EXPORT_SYMBOL(rdma_restrack_mr_resized);
+
+void rdma_restrack_ctx_usage(struct ib_ucontext *ctx,
+			     struct rdma_restrack_usage *usage)
+{
+	struct xarray *contexts = &ctx->device->res[RDMA_RESTRACK_CTX].xa;
+
+	xa_lock(contexts);
+	*usage = ctx->res_usage;
+	xa_unlock(contexts);
+}

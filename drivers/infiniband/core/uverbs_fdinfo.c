@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * /proc/PID/fdinfo of the files that keep a context or a device in use. It does
+ * not depend on the device's registration, so it still works when a removal is
+ * waiting for these very files.
+ */
+
+#include <linux/seq_file.h>
+
+#include "rdma_core.h"
+#include "uverbs.h"
+
+static void show_ufile(struct seq_file *m, struct ib_uverbs_file *ufile,
+		       bool holds_context)
+{
+	struct srcu_struct *srcu = &ufile->device->disassociate_srcu;
+	struct ib_ucontext *ucontext;
+	struct ib_device *ib_dev;
+
+	guard(srcu)(srcu);
+	ib_dev = srcu_dereference(ufile->device->ib_dev, srcu);
+	if (!ib_dev)
+		return;
+
+	/* Unlike dev_name(), ->name is not freed by a rename */
+	seq_puts(m, "rdma-dev:\t");
+	seq_escape(m, ib_dev->name, " \t\n\\");
+	seq_putc(m, '\n');
+
+	if (!holds_context)
+		return;
+
+	ucontext = ib_uverbs_get_ucontext_file(ufile);
+	if (!IS_ERR(ucontext))
+		seq_printf(m, "rdma-ctxn:\t%u\n", ucontext->res.id);
+}
+
+void ib_uverbs_show_fdinfo(struct seq_file *m, struct file *filp)
+{
+	show_ufile(m, filp->private_data, true);
+}
+
+/* An event file outlives its context, and goes on holding the device. */
+void ib_uverbs_event_show_fdinfo(struct seq_file *m, struct file *filp)
+{
+	struct ib_uobject *uobj = filp->private_data;
+
+	show_ufile(m, uobj->ufile, false);
+}
