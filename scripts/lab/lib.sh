@@ -121,11 +121,12 @@ kmake() {
 }
 
 # commit_base DIR TITLE: make DIR a git repository, with all it holds tagged "base".
-commit_base() (
-	export GIT_{AUTHOR,COMMITTER}_{NAME=upstream,EMAIL=,DATE='@0 +0000'} GIT_CONFIG_GLOBAL=/dev/null
-	cd "$1" && git init -q -b pristine && git config gc.auto 0 &&
-		git -c core.looseCompression=1 add -Af && git commit -qm "$2" && git tag base
-)
+commit_base() {
+	local git=(env GIT_{AUTHOR,COMMITTER}_{NAME=upstream,EMAIL=,DATE='@0 +0000'}
+		GIT_CONFIG_GLOBAL=/dev/null git -C "$1")
+	"${git[@]}" init -q -b pristine && "${git[@]}" config gc.auto 0 && "${git[@]}" add -Af &&
+		"${git[@]}" commit -qm "$2" && "${git[@]}" tag base
+}
 
 # check_out TREE: make $SRC hold exactly that git tree. Hold $STORE/lock.
 check_out() {

@@ -30,6 +30,7 @@ unlisted_patches() {
 # Files that the series adds and that no F: line of our entry covers.
 unmaintained() {
 	local path pattern
+	[ -f MAINTAINERS ] || { echo "there is no MAINTAINERS" && return; }
 	for path in $(src diff-tree -r --name-only --diff-filter=A base "$LINUX_COMMIT"); do
 		while read -r pattern; do
 			# shellcheck disable=SC2053 # a pattern on purpose
