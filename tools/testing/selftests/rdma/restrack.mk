@@ -18,7 +18,7 @@ RESTRACK_LIB := $(OUTPUT)/librestrack.a
 
 RESTRACK_CFLAGS := -O2 -g -Wall -pthread -I$(selfdir) $(KHDR_INCLUDES) \
 		   $(shell $(PKG_CONFIG) --cflags $(RESTRACK_PKGS))
-RESTRACK_LDLIBS := $(shell $(PKG_CONFIG) --libs $(RESTRACK_PKGS))
+RESTRACK_LDLIBS := $(shell $(PKG_CONFIG) --libs $(RESTRACK_PKGS)) -ldl
 
 TEST_GEN_PROGS += $(RESTRACK_TESTS)
 TEST_GEN_FILES += $(RESTRACK_HELPERS)

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <dlfcn.h>
+#include <glob.h>
 #include <infiniband/verbs.h>
+#include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -137,6 +140,26 @@ static void add_devices(void)
 		ksft_exit_skip("this kernel does not report the owner state of RDMA objects\n");
 }
 
+/*
+ * Once, and not in every test. libibverbs loads all of its providers unless
+ * those present cover every device, and they make each fork twice as slow.
+ */
+static void load_providers(void)
+{
+	glob_t found;
+	Dl_info lib;
+
+	if (dladdr(dlsym(RTLD_DEFAULT, "ibv_open_device"), &lib)) {
+		const char *dir = dirname(format("%s", lib.dli_fname));
+
+		if (!glob(format("%s/libibverbs/lib{rxe,siw}-rdmav*.so", dir), GLOB_BRACE, NULL,
+			  &found))
+			for (size_t i = 0; i < found.gl_pathc; i++)
+				dlopen(found.gl_pathv[i], RTLD_NOW);
+	}
+	ibv_free_device_list(ibv_get_device_list(NULL));
+}
+
 int restrack_run(int (*body)(int argc, char **argv), int argc, char **argv)
 {
 	int status;
@@ -156,7 +179,6 @@ int restrack_run(int (*body)(int argc, char **argv), int argc, char **argv)
 	if (status >= 0)
 		return status;
 	add_devices();
-	/* Load the providers once, and not in every test. */
-	ibv_free_device_list(ibv_get_device_list(NULL));
+	load_providers();
 	return body(argc, argv);
 }
