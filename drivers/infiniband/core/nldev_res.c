@@ -11,7 +11,7 @@
 #include "restrack.h"
 #include "restrack_walk.h"
 
-/* How long one reply may wait for destroys that are under way */
+/* How long a reply waits for destroys, before it only spares each a moment */
 #define NLDEV_RES_PATIENCE HZ
 
 /* The reply to a lookup grows to the size of the largest dump message */
@@ -37,6 +37,15 @@ static void make_room_for_mark(struct sk_buff *msg, void *first)
 		if ((void *)attr + nla_total_size(nla_len(attr)) > limit)
 			break;
 	nlmsg_trim(msg, attr);
+}
+
+/* After a fill has returned @err, is the part of the row that exists wanted? */
+static bool send_partial(const struct nldev_res_query *q, int err, bool may_cut)
+{
+	if (err == -EMSGSIZE)
+		return may_cut;
+	/* Old tools give up on the whole dump at a row that lacks attributes */
+	return err && q->req->full;
 }
 
 /* Turn what a failed fill has written from @first on into a truncated row. */
@@ -143,7 +152,8 @@ static struct rdma_restrack_entry *find_object(const struct nldev_res_query *q)
 
 static struct sk_buff *lookup_reply(const struct nldev_res_query *q,
 				    struct rdma_restrack_entry *res,
-				    const struct nlmsghdr *request, size_t size)
+				    const struct nlmsghdr *request, size_t size,
+				    bool may_cut)
 {
 	struct nlmsghdr *nlh;
 	struct sk_buff *msg;
@@ -162,7 +172,7 @@ static struct sk_buff *lookup_reply(const struct nldev_res_query *q,
 
 	first = skb_tail_pointer(msg);
 	err = q->table->fill(msg, q, res);
-	if (err == -EMSGSIZE ? size == NLDEV_RES_MAX_REPLY : err && q->req->full)
+	if (send_partial(q, err, may_cut))
 		err = cut_row(msg, first);
 	if (err)
 		goto err_free;
@@ -198,9 +208,10 @@ static struct sk_buff *lookup(const struct nldev_res_query *q,
 		return ERR_PTR(err);
 	}
 
-	msg = lookup_reply(q, res, request, NLMSG_DEFAULT_SIZE);
+	/* Old tools have no room for more than the default size */
+	msg = lookup_reply(q, res, request, NLMSG_DEFAULT_SIZE, !q->req->full);
 	if (msg == ERR_PTR(-EMSGSIZE))
-		msg = lookup_reply(q, res, request, NLDEV_RES_MAX_REPLY);
+		msg = lookup_reply(q, res, request, NLDEV_RES_MAX_REPLY, true);
 	rdma_restrack_put(res);
 
 	if (msg == ERR_PTR(-ENOMEM))
@@ -247,14 +258,13 @@ static int dump_row(struct sk_buff *msg, const struct nldev_res_query *q,
 		return -EMSGSIZE;
 
 	err = q->table->fill(msg, q, res);
-	if (err == -EMSGSIZE ? may_cut : err && q->req->full)
+	if (send_partial(q, err, may_cut))
 		err = cut_row(msg, nla_data(row));
 	if (!err) {
 		nla_nest_end(msg, row);
 		return 0;
 	}
 
-	/* Old tools give up on the whole dump at a row that lacks attributes */
 	nla_nest_cancel(msg, row);
 	return err == -EMSGSIZE ? err : 0;
 }
@@ -313,7 +323,8 @@ static int dump_message(struct sk_buff *msg, const struct nldev_res_query *q,
 
 /*
  * An object that exists from the first message to the last is in exactly one of
- * them. NLM_F_DUMP_INTR is never set: on a busy system no retry would finish.
+ * them, unless a destroy or rereg has it hidden for longer than the walk waits.
+ * NLM_F_DUMP_INTR is never set: on a busy system no retry would finish.
  */
 int nldev_res_dump(const struct nldev_res_table *table, struct sk_buff *skb,
 		   struct netlink_callback *cb)

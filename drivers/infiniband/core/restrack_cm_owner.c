@@ -25,16 +25,19 @@ void rdma_restrack_cm_claim(struct rdma_id_private *id_priv)
 EXPORT_SYMBOL(rdma_restrack_cm_claim);
 
 /**
- * rdma_restrack_cm_inherit() - give a new cm_id the owner of its listener
- * @id_priv: the cm_id, not yet in the table
+ * rdma_restrack_cm_inherit() - give a cm_id the owner of its listener
+ * @id_priv: the cm_id
  * @parent: the listener
  */
 void rdma_restrack_cm_inherit(struct rdma_id_private *id_priv,
 			      const struct rdma_id_private *parent)
 {
+	mutex_lock(&id_priv->res_mutex);
 	xa_lock(&rdma_restrack_cm_ids.xa);
+	rdma_restrack_put_owner(&id_priv->res);
 	rdma_restrack_parent_name(&id_priv->res, &parent->res);
 	id_priv->res_cgroup_id = parent->res_cgroup_id;
 	xa_unlock(&rdma_restrack_cm_ids.xa);
+	mutex_unlock(&id_priv->res_mutex);
 }
 EXPORT_SYMBOL(rdma_restrack_cm_inherit);

@@ -26,6 +26,9 @@ void rdma_restrack_srq_link(struct ib_qp *qp)
 	RB_CLEAR_NODE(&qp->res_srq_node);
 	if (!qp->srq || !qp->res.valid || !rdma_restrack_is_tracked(&qp->res))
 		return;
+	/* create_xrc_qp_user() is about to drop the pointer that unlink needs */
+	if (qp->qp_type == IB_QPT_XRC_TGT)
+		return;
 
 	xa_lock(qp_table(qp->device));
 	rb_add(&qp->res_srq_node, &qp->srq->res_qps, qp_less);
