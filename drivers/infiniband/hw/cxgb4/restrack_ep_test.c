@@ -1,0 +1,600 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * KUnit tests for the driver tables of cm_id and MR rows. Included by cm.c, so
+ * that endpoints are made and freed by its static functions.
+ *
+ * There is no adapter: where the firmware would move an endpoint along, the
+ * test sets the fields. Tables are read back from the skb as
+ * "key:type=value ...", the type being u32 or u64, or x32 or x64 for hex.
+ */
+
+#include <kunit/test.h>
+#include <linux/delay.h>
+#include <linux/etherdevice.h>
+#include <linux/kthread.h>
+#include <linux/seq_buf.h>
+#include <linux/sizes.h>
+
+#include "t4_regs.h"
+
+#define TEST_ATIDS	4
+#define TEST_ROOM	512
+#define TEST_STAG	0x12ab
+#define TEST_TIMEOUT	(20 * HZ)
+
+#define LISTENER_KEYS	"flags:x64=0 history:x64=8000000 stid:u32=17 backlog:u32=128"
+#define CONN_KEYS	"hwtid:u32=900 ord:u32=3 ird:u32=5 emss:u32=1448"
+
+struct fixture {
+	struct c4iw_dev dev;
+	struct tid_info tids;
+	union aopen_entry atid_tab[TEST_ATIDS];
+	struct iw_cm_id *cm_id;
+	struct sk_buff *msg;
+	char text[256];
+
+	/* For a fill in another thread */
+	struct work_struct work;
+	int work_ret;
+};
+
+/* Start a dump message with one open row and exactly @room bytes left. */
+static void start_row(struct kunit *test, unsigned int room)
+{
+	unsigned int used = NLMSG_HDRLEN + NLA_HDRLEN;
+	struct fixture *f = test->priv;
+
+	kfree_skb(f->msg);
+	f->msg = alloc_skb(used + room, GFP_KERNEL);
+	KUNIT_ASSERT_NOT_NULL(test, f->msg);
+	skb_reserve(f->msg, skb_tailroom(f->msg) - used - room);
+	KUNIT_ASSERT_NOT_NULL(test, nlmsg_put(f->msg, 1, 2, 3, 0, NLM_F_MULTI));
+	KUNIT_ASSERT_NOT_NULL(test, nla_nest_start_noflag(f->msg, 1));
+}
+
+/* The table that takes up the message from @start on, or "" if nothing does */
+static const char *read_table(struct kunit *test, unsigned int start)
+{
+	struct fixture *f = test->priv;
+	struct nlattr *table = (struct nlattr *)(f->msg->data + start);
+	struct nlattr *attr;
+	struct seq_buf text;
+	char print = 'u';
+	int rem;
+
+	if (f->msg->len == start)
+		return "";
+	KUNIT_ASSERT_EQ(test, nla_type(table), RDMA_NLDEV_ATTR_DRIVER);
+	KUNIT_ASSERT_EQ(test, table->nla_len, f->msg->len - start);
+	KUNIT_ASSERT_GT(test, nla_len(table), 0);
+
+	seq_buf_init(&text, f->text, sizeof(f->text));
+	nla_for_each_nested(attr, table, rem) {
+		switch (nla_type(attr)) {
+		case RDMA_NLDEV_ATTR_DRIVER_STRING:
+			seq_buf_printf(&text, " %s:", (char *)nla_data(attr));
+			print = 'u';
+			break;
+		case RDMA_NLDEV_ATTR_DRIVER_PRINT_TYPE:
+			if (nla_get_u8(attr) == RDMA_NLDEV_PRINT_TYPE_HEX)
+				print = 'x';
+			break;
+		case RDMA_NLDEV_ATTR_DRIVER_U32:
+			seq_buf_printf(&text, print == 'x' ? "x32=%x" : "u32=%u",
+				       nla_get_u32(attr));
+			break;
+		case RDMA_NLDEV_ATTR_DRIVER_U64:
+			seq_buf_printf(&text, print == 'x' ? "x64=%llx" : "u64=%llu",
+				       nla_get_u64(attr));
+			break;
+		default:
+			KUNIT_EXPECT_EQ(test, nla_type(attr), RDMA_NLDEV_ATTR_PAD);
+		}
+	}
+	KUNIT_EXPECT_EQ(test, rem, 0);
+	return seq_buf_str(&text) + 1;
+}
+
+static const char *ep_table(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	unsigned int start;
+
+	start_row(test, TEST_ROOM);
+	start = f->msg->len;
+	KUNIT_ASSERT_EQ(test, c4iw_fill_ep(f->msg, f->cm_id), 0);
+	return read_table(test, start);
+}
+
+static void release_ep(void *data)
+{
+	struct c4iw_ep_common *epc = data;
+
+	if (epc->cm_id)
+		deref_cm_id(epc);
+	c4iw_put_ep(epc);
+}
+
+/* An endpoint whose one reference is dropped when the test ends */
+static void *new_ep(struct kunit *test, enum c4iw_ep_kind kind,
+		    enum c4iw_ep_state state)
+{
+	struct c4iw_ep_common *epc = alloc_ep(kind, GFP_KERNEL);
+	struct fixture *f = test->priv;
+
+	KUNIT_ASSERT_NOT_NULL(test, epc);
+	skb_queue_head_init(&epc->ep_skb_list);
+	epc->dev = &f->dev;
+	epc->state = state;
+	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, release_ep, epc), 0);
+	return epc;
+}
+
+/* The code under test is about to drop that reference. */
+static void hand_over_ep(struct kunit *test, struct c4iw_ep *ep)
+{
+	kunit_remove_action(test, release_ep, ep);
+}
+
+static void attach_ep(struct fixture *f, struct c4iw_ep_common *epc)
+{
+	epc->cm_id = f->cm_id;
+	ref_cm_id(epc);
+	set_cm_id_ep(f->cm_id, epc);
+}
+
+static struct c4iw_listen_ep *new_listener(struct kunit *test)
+{
+	struct c4iw_listen_ep *lep = new_ep(test, C4IW_EP_LISTEN, LISTEN);
+
+	lep->stid = 17;
+	lep->backlog = 128;
+	attach_ep(test->priv, &lep->com);
+	return lep;
+}
+
+static struct c4iw_ep *new_conn(struct kunit *test, enum c4iw_ep_state state)
+{
+	struct c4iw_ep *ep = new_ep(test, C4IW_EP_CONN, state);
+
+	ep->hwtid = 900;
+	ep->ord = 3;
+	ep->ird = 5;
+	ep->emss = 1448;
+	return ep;
+}
+
+static void take_atid(struct kunit *test, struct c4iw_ep *ep)
+{
+	struct fixture *f = test->priv;
+
+	ep->atid = cxgb4_alloc_atid(&f->tids, ep);
+	KUNIT_ASSERT_LT(test, ep->atid, TEST_ATIDS);
+	KUNIT_ASSERT_EQ(test, xa_insert_irq(&f->dev.atids, ep->atid, ep, GFP_KERNEL), 0);
+}
+
+static struct c4iw_ep *new_active(struct kunit *test)
+{
+	struct c4iw_ep *ep = new_conn(test, CONNECTING);
+
+	take_atid(test, ep);
+	attach_ep(test->priv, &ep->com);
+	return ep;
+}
+
+/* A connect request: the cm_id points to the endpoint, but not the reverse. */
+static struct c4iw_ep *new_request(struct kunit *test, enum c4iw_ep_state state)
+{
+	struct c4iw_ep *ep = new_conn(test, state);
+	struct fixture *f = test->priv;
+
+	f->cm_id->provider_data = ep;
+	return ep;
+}
+
+static void idle_cm_id_has_no_table(struct kunit *test)
+{
+	KUNIT_EXPECT_STREQ(test, ep_table(test), "");
+}
+
+static void listener_has_stid_and_backlog(struct kunit *test)
+{
+	struct c4iw_listen_ep *lep = new_listener(test);
+
+	KUNIT_EXPECT_STREQ(test, ep_table(test), "state:u32=1 " LISTENER_KEYS);
+	KUNIT_EXPECT_EQ(test, kref_read(&lep->com.kref), 1);
+}
+
+static void dead_listener_is_still_a_listener(struct kunit *test)
+{
+	state_set(&new_listener(test)->com, DEAD);
+	KUNIT_EXPECT_STREQ(test, ep_table(test), "state:u32=11 " LISTENER_KEYS);
+}
+
+static void active_side_has_atid_while_it_owns_it(struct kunit *test)
+{
+	static const char without_atid[] =
+		"state:u32=7 flags:x64=8 history:x64=8000000 " CONN_KEYS;
+	struct c4iw_ep *ep = new_active(test);
+	struct c4iw_ep *other = new_conn(test, CONNECTING);
+	struct fixture *f = test->priv;
+
+	KUNIT_EXPECT_STREQ(test, ep_table(test),
+			   "state:u32=2 flags:x64=0 history:x64=8000000 "
+			   CONN_KEYS " atid:u32=3");
+
+	xa_erase_irq(&f->dev.atids, ep->atid);
+	cxgb4_free_atid(&f->tids, ep->atid);
+	state_set(&ep->com, FPDU_MODE);
+	set_bit(CLOSE_SENT, &ep->com.flags);
+	KUNIT_EXPECT_STREQ(test, ep_table(test), without_atid);
+
+	take_atid(test, other);
+	KUNIT_ASSERT_EQ(test, other->atid, ep->atid);
+	KUNIT_EXPECT_STREQ(test, ep_table(test), without_atid);
+}
+
+static void passive_side_has_no_atid(struct kunit *test)
+{
+	int i;
+
+	/* Its unused ->atid of 0 is then somebody's. */
+	for (i = 0; i < TEST_ATIDS; i++)
+		take_atid(test, new_conn(test, CONNECTING));
+
+	set_bit(CONNREQ_UPCALL, &new_request(test, MPA_REQ_RCVD)->com.history);
+	KUNIT_EXPECT_STREQ(test, ep_table(test),
+			   "state:u32=5 flags:x64=0 history:x64=4000 " CONN_KEYS);
+}
+
+static void check_every_size(struct kunit *test, struct c4iw_ep_common *epc)
+{
+	u8 before[NLMSG_HDRLEN + NLA_HDRLEN];
+	struct fixture *f = test->priv;
+	unsigned int room, needed;
+	char want[sizeof(f->text)];
+
+	strscpy(want, ep_table(test));
+	needed = f->msg->len - sizeof(before);
+	KUNIT_ASSERT_GT(test, needed, 0);
+
+	for (room = 0; room < needed; room++) {
+		start_row(test, room);
+		memcpy(before, f->msg->data, sizeof(before));
+		KUNIT_ASSERT_EQ_MSG(test, c4iw_fill_ep(f->msg, f->cm_id), -EMSGSIZE,
+				    "%u of %u bytes", room, needed);
+		KUNIT_ASSERT_EQ(test, f->msg->len, sizeof(before));
+		KUNIT_ASSERT_MEMEQ(test, f->msg->data, before, sizeof(before));
+	}
+
+	start_row(test, needed);
+	KUNIT_EXPECT_EQ(test, c4iw_fill_ep(f->msg, f->cm_id), 0);
+	KUNIT_EXPECT_STREQ(test, read_table(test, sizeof(before)), want);
+	KUNIT_EXPECT_EQ(test, kref_read(&epc->kref), 1);
+}
+
+static void short_buffer_is_left_alone_by_listener(struct kunit *test)
+{
+	check_every_size(test, &new_listener(test)->com);
+}
+
+static void short_buffer_is_left_alone_by_connection(struct kunit *test)
+{
+	check_every_size(test, &new_active(test)->com);
+}
+
+static void failed_connect_leaves_no_table(struct kunit *test)
+{
+	struct iw_cm_conn_param param = { .qpn = 77 };	/* no such QP */
+	struct fixture *f = test->priv;
+
+	KUNIT_ASSERT_EQ(test, c4iw_connect(f->cm_id, &param), -EINVAL);
+	KUNIT_EXPECT_STREQ(test, ep_table(test), "");
+}
+
+/*
+ * The adapter's reply to an active open that failed. A closed port takes the
+ * same path with another status, but then sends the adapter a TID release.
+ */
+static void failed_open_leaves_no_table(struct kunit *test)
+{
+	struct l2t_entry l2t = { .refcnt = ATOMIC_INIT(2) };
+	struct c4iw_ep *ep = new_active(test);
+	struct fixture *f = test->priv;
+	struct cpl_act_open_rpl *rpl;
+
+	start_row(test, sizeof(*rpl));
+	skb_trim(f->msg, 0);
+	rpl = skb_put_zero(f->msg, sizeof(*rpl));
+	rpl->atid_status = htonl(ep->atid << AOPEN_ATID_S | CPL_ERR_TCAM_FULL);
+	ep->l2t = &l2t;
+
+	hand_over_ep(test, ep);
+	KUNIT_ASSERT_EQ(test, act_open_rpl(&f->dev, f->msg), 0);
+	KUNIT_ASSERT_TRUE(test, xa_empty(&f->dev.atids));
+	KUNIT_EXPECT_STREQ(test, ep_table(test), "");
+}
+
+/* The peer gave up before the answer, so the request has the last reference. */
+static void reject_leaves_no_table(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	hand_over_ep(test, new_request(test, DEAD));
+	KUNIT_ASSERT_EQ(test, c4iw_reject_cr(f->cm_id, NULL, 0), -ECONNRESET);
+	KUNIT_EXPECT_STREQ(test, ep_table(test), "");
+}
+
+static void failed_accept_leaves_no_table(struct kunit *test)
+{
+	struct iw_cm_conn_param param = {};
+	struct fixture *f = test->priv;
+
+	hand_over_ep(test, new_request(test, DEAD));
+	KUNIT_ASSERT_EQ(test, c4iw_accept_cr(f->cm_id, &param), -ECONNRESET);
+	KUNIT_EXPECT_STREQ(test, ep_table(test), "");
+}
+
+static void close_leaves_no_table(struct kunit *test)
+{
+	struct c4iw_ep *ep = new_conn(test, MORIBUND);
+
+	attach_ep(test->priv, &ep->com);
+	close_complete_upcall(ep, 0);
+	kunit_release_action(test, release_ep, ep);
+	KUNIT_EXPECT_STREQ(test, ep_table(test), "");
+}
+
+/* c4iw_reconnect() can free an endpoint that never let go of its cm_id. */
+static void free_without_upcall_leaves_no_table(struct kunit *test)
+{
+	struct c4iw_ep *ep = new_conn(test, CONNECTING);
+	struct fixture *f = test->priv;
+
+	attach_ep(f, &ep->com);
+	hand_over_ep(test, ep);
+	c4iw_put_ep(&ep->com);
+	f->cm_id->rem_ref(f->cm_id);
+	KUNIT_EXPECT_STREQ(test, ep_table(test), "");
+}
+
+/* The moment between the last put and _c4iw_free_ep() */
+static void dying_endpoint_is_not_revived(struct kunit *test)
+{
+	struct c4iw_ep *ep = new_active(test);
+
+	refcount_set(&ep->com.kref.refcount, 0);
+	KUNIT_EXPECT_STREQ(test, ep_table(test), "");
+	KUNIT_EXPECT_EQ(test, kref_read(&ep->com.kref), 0);
+	kref_init(&ep->com.kref);
+}
+
+static void fill_work(struct work_struct *work)
+{
+	struct fixture *f = container_of(work, struct fixture, work);
+
+	f->work_ret = c4iw_fill_ep(f->msg, f->cm_id);
+}
+
+/*
+ * Close the connection while a fill waits for the mutex. The fill must see all
+ * of the change, and is left to free the endpoint.
+ */
+static void waiting_fill_outlives_the_close(struct kunit *test)
+{
+	struct c4iw_ep *ep = new_conn(test, FPDU_MODE);
+	unsigned long deadline = jiffies + TEST_TIMEOUT;
+	struct fixture *f = test->priv;
+	unsigned int start;
+	bool waiting;
+
+	attach_ep(f, &ep->com);
+	start_row(test, TEST_ROOM);
+	start = f->msg->len;
+
+	mutex_lock(&ep->com.mutex);
+	INIT_WORK(&f->work, fill_work);
+	schedule_work(&f->work);
+	do {
+		msleep(20);
+		waiting = kref_read(&ep->com.kref) == 2;
+	} while (!waiting && time_before(jiffies, deadline));
+
+	if (waiting) {
+		ep->ord = 0;
+		ep->ird = 0;
+		__state_set(&ep->com, DEAD);
+		kunit_release_action(test, release_ep, ep);
+	}
+	mutex_unlock(&ep->com.mutex);
+	flush_work(&f->work);
+
+	KUNIT_ASSERT_TRUE(test, waiting);
+	KUNIT_EXPECT_EQ(test, f->work_ret, 0);
+	KUNIT_EXPECT_STREQ(test, read_table(test, start),
+			   "state:u32=11 flags:x64=0 history:x64=18000000 hwtid:u32=900 ord:u32=0 ird:u32=0 emss:u32=1448");
+	KUNIT_EXPECT_STREQ(test, ep_table(test), "");
+}
+
+static int reject_requests(void *data)
+{
+	struct fixture *f = data;
+	struct c4iw_ep *ep;
+
+	while (!kthread_should_stop()) {
+		ep = alloc_ep(C4IW_EP_CONN, GFP_KERNEL);
+		if (ep) {
+			skb_queue_head_init(&ep->com.ep_skb_list);
+			ep->com.dev = &f->dev;
+			ep->com.state = DEAD;
+			set_cm_id_ep(f->cm_id, &ep->com);
+			cond_resched();
+			c4iw_reject_cr(f->cm_id, NULL, 0);
+		}
+		cond_resched();
+	}
+	return 0;
+}
+
+static void stop_thread(void *thread)
+{
+	kthread_stop(thread);
+}
+
+static void fill_races_with_free(struct kunit *test)
+{
+	static const char whole[] =
+		"state:u32=11 flags:x64=0 history:x64=0 hwtid:u32=0 ord:u32=0 ird:u32=0 emss:u32=0";
+	unsigned long deadline = jiffies + TEST_TIMEOUT;
+	unsigned int changes = 0;
+	struct task_struct *thread;
+	bool had_table = false;
+
+	thread = kthread_run(reject_requests, test->priv, "c4iw_test");
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, thread);
+	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, stop_thread, thread), 0);
+
+	while (changes < 200 && time_before(jiffies, deadline)) {
+		const char *table = ep_table(test);
+
+		if (*table)
+			KUNIT_ASSERT_STREQ(test, table, whole);
+		changes += had_table != !!*table;
+		had_table = *table;
+		cond_resched();
+	}
+	/* Otherwise the two never overlapped, and this showed nothing. */
+	KUNIT_EXPECT_GT(test, changes, 2);
+}
+
+static void free_port(void *netdev)
+{
+	free_netdev(netdev);
+}
+
+/* An MR on an adapter with @megs of memory, whose registers are plain RAM */
+static struct ib_mr *new_mr(struct kunit *test, unsigned int megs)
+{
+	struct adapter *adap = kunit_kzalloc(test, sizeof(*adap), GFP_KERNEL);
+	struct c4iw_mr *mhp = kunit_kzalloc(test, sizeof(*mhp), GFP_KERNEL);
+	void *regs = kunit_kzalloc(test, SZ_32K, GFP_KERNEL);
+	struct fixture *f = test->priv;
+	struct net_device *port;
+
+	KUNIT_ASSERT_TRUE(test, adap && mhp && regs);
+	port = alloc_etherdev(sizeof(struct port_info));
+	KUNIT_ASSERT_NOT_NULL(test, port);
+	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, free_port, port), 0);
+
+	netdev2pinfo(port)->adapter = adap;
+	spin_lock_init(&adap->win0_lock);
+	adap->regs = (__force void __iomem *)regs;
+	writel(EDRAM0_SIZE_V(megs), adap->regs + MA_EDRAM0_BAR_A);
+	adap->port[0] = port;
+	f->dev.rdev.lldi.ports = adap->port;
+	f->dev.rdev.lldi.pdev = kunit_kzalloc(test, sizeof(struct pci_dev), GFP_KERNEL);
+	KUNIT_ASSERT_NOT_NULL(test, f->dev.rdev.lldi.pdev);
+
+	mhp->rhp = &f->dev;
+	mhp->attr.stag = TEST_STAG;
+	return &mhp->ibmr;
+}
+
+/* The table of @mr, in a row in which the core has put @core_attr */
+static const char *mr_table(struct kunit *test, struct ib_mr *mr, int core_attr)
+{
+	struct fixture *f = test->priv;
+	unsigned int start;
+
+	start_row(test, TEST_ROOM);
+	KUNIT_ASSERT_NOT_NULL(test, nla_nest_start_noflag(f->msg, RDMA_NLDEV_ATTR_RES_MR_ENTRY));
+	KUNIT_ASSERT_EQ(test, nla_put_u32(f->msg, core_attr, TEST_STAG), 0);
+	start = f->msg->len;
+	KUNIT_ASSERT_EQ(test, c4iw_fill_res_mr_entry(f->msg, mr), 0);
+	return read_table(test, start);
+}
+
+#define MR_KEYS "state:u32=0 pdid:u32=0 perm:x32=0 ps:u32=0 len:u64=0 pbl_addr:x32=0"
+
+static void mr_key_is_shown_along_with_rkey(struct kunit *test)
+{
+	KUNIT_EXPECT_STREQ(test, mr_table(test, new_mr(test, 1), RDMA_NLDEV_ATTR_RES_RKEY),
+			   "idx:x32=12 valid:u32=0 key:x32=ab " MR_KEYS);
+}
+
+static void mr_key_is_hidden_along_with_rkey(struct kunit *test)
+{
+	KUNIT_EXPECT_STREQ(test, mr_table(test, new_mr(test, 1), RDMA_NLDEV_ATTR_RES_MRN),
+			   "valid:u32=0 " MR_KEYS);
+}
+
+static void unreadable_mr_has_no_table(struct kunit *test)
+{
+	KUNIT_EXPECT_STREQ(test, mr_table(test, new_mr(test, 0), RDMA_NLDEV_ATTR_RES_RKEY), "");
+}
+
+static void release_fixture(void *data)
+{
+	struct fixture *f = data;
+
+	kfree_skb(f->msg);
+	xa_destroy(&f->dev.atids);
+	iw_destroy_cm_id(f->cm_id);
+}
+
+static int fixture_init(struct kunit *test)
+{
+	struct fixture *f = kunit_kzalloc(test, sizeof(*f), GFP_KERNEL);
+	int i;
+
+	if (!f)
+		return -ENOMEM;
+	test->priv = f;
+
+	xa_init_flags(&f->dev.qps, XA_FLAGS_LOCK_IRQ);
+	xa_init_flags(&f->dev.atids, XA_FLAGS_LOCK_IRQ);
+	mutex_init(&f->dev.rdev.stats.lock);
+	f->dev.rdev.lldi.tids = &f->tids;
+	spin_lock_init(&f->tids.atid_lock);
+	f->tids.atid_tab = f->atid_tab;
+	f->tids.natids = TEST_ATIDS;
+	f->tids.atids_in_use = TEST_ATIDS;
+	for (i = 0; i < TEST_ATIDS; i++)
+		cxgb4_free_atid(&f->tids, i);
+
+	f->cm_id = iw_create_cm_id(&f->dev.ibdev, NULL, NULL);
+	if (IS_ERR(f->cm_id))
+		return PTR_ERR(f->cm_id);
+	return kunit_add_action_or_reset(test, release_fixture, f);
+}
+
+static struct kunit_case c4iw_restrack_cases[] = {
+	KUNIT_CASE(idle_cm_id_has_no_table),
+	KUNIT_CASE(listener_has_stid_and_backlog),
+	KUNIT_CASE(dead_listener_is_still_a_listener),
+	KUNIT_CASE(active_side_has_atid_while_it_owns_it),
+	KUNIT_CASE(passive_side_has_no_atid),
+	KUNIT_CASE(short_buffer_is_left_alone_by_listener),
+	KUNIT_CASE(short_buffer_is_left_alone_by_connection),
+	KUNIT_CASE(failed_connect_leaves_no_table),
+	KUNIT_CASE(failed_open_leaves_no_table),
+	KUNIT_CASE(reject_leaves_no_table),
+	KUNIT_CASE(failed_accept_leaves_no_table),
+	KUNIT_CASE(close_leaves_no_table),
+	KUNIT_CASE(free_without_upcall_leaves_no_table),
+	KUNIT_CASE(dying_endpoint_is_not_revived),
+	KUNIT_CASE(waiting_fill_outlives_the_close),
+	KUNIT_CASE_SLOW(fill_races_with_free),
+	KUNIT_CASE(mr_key_is_shown_along_with_rkey),
+	KUNIT_CASE(mr_key_is_hidden_along_with_rkey),
+	KUNIT_CASE(unreadable_mr_has_no_table),
+	{}
+};
+
+static struct kunit_suite c4iw_restrack_suite = {
+	.name = "iw_cxgb4_restrack",
+	.init = fixture_init,
+	.test_cases = c4iw_restrack_cases,
+};
+
+kunit_test_suite(c4iw_restrack_suite);
