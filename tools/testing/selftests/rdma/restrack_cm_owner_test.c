@@ -21,8 +21,13 @@ static const struct res_row *request_row(const struct softdev *dev, struct rdma_
 	return row;
 }
 
-/* Starts a process that takes @id over. The id outlives it, as we hold its fd. */
-static void spawn_heir(struct child *heir, struct rdma_cm_id *id)
+/*
+ * Starts a process that takes @id over, and returns a copy of its channel's fd.
+ *
+ * Tests that leave a request unanswered end by closing the listener. Otherwise
+ * their exit would wait for siw to time the request out.
+ */
+static int spawn_heir(struct child *heir, struct rdma_cm_id *id)
 {
 	if (child_fork(heir)) {
 		set_name("heir");
@@ -30,7 +35,7 @@ static void spawn_heir(struct child *heir, struct rdma_cm_id *id)
 		child_send_fd(heir, id->channel->fd);
 		child_park();
 	}
-	child_recv_fd(heir);
+	return child_recv_fd(heir);
 }
 
 TEST_F(each, id_that_gets_its_device_on_a_work_queue_is_a_users)
@@ -85,6 +90,7 @@ TEST_F(each, request_belongs_to_the_listeners_process)
 		expect_user(_metadata, request_row(self->dev, client), server.pid);
 		expect_user(_metadata, cm_row(self->dev, client), getpid());
 	}
+	child_kill(&server);
 }
 
 TEST_F(each, migrate_moves_one_id_to_the_caller)
@@ -110,6 +116,7 @@ TEST_F(each, migrate_leaves_fetched_requests_with_the_old_owner)
 
 	expect_user(_metadata, cm_row(self->dev, pair.listener), heir.pid);
 	expect_user(_metadata, cm_row(self->dev, pair.server), getpid());
+	ASSERT_EQ(0, rdma_reject(pair.server, NULL, 0));
 }
 
 TEST_F(each, migrate_moves_a_listener_and_its_later_requests)
@@ -118,11 +125,12 @@ TEST_F(each, migrate_moves_a_listener_and_its_later_requests)
 	struct rdma_cm_id *client;
 	struct child heir;
 
-	spawn_heir(&heir, listener);
+	close(spawn_heir(&heir, listener));
 	client = cm_connect(self->dev->ipv4, cm_port(listener));
 
 	expect_user(_metadata, cm_row(self->dev, listener), heir.pid);
 	expect_user(_metadata, request_row(self->dev, client), heir.pid);
+	child_kill(&heir);
 }
 
 TEST_F(each, migrate_moves_a_wildcard_listener_on_every_device)
@@ -132,7 +140,7 @@ TEST_F(each, migrate_moves_a_wildcard_listener_on_every_device)
 	struct rdma_cm_id *client;
 	struct child heir;
 
-	spawn_heir(&heir, listener);
+	close(spawn_heir(&heir, listener));
 	client = cm_connect(self->dev->ipv4, cm_port(listener));
 
 	expect_user(_metadata, request_row(self->dev, client), heir.pid);
@@ -143,6 +151,7 @@ TEST_F(each, migrate_moves_a_wildcard_listener_on_every_device)
 	ASSERT_TRUE(row_has(row, ATTR(RES_CM_LISTENER)));
 	row = res_row(NULL, RES_CM_ID, row_num(row, ATTR(RES_CM_LISTENER)));
 	expect_user(_metadata, row, heir.pid);
+	child_kill(&heir);
 }
 
 TEST_F(root, new_device_gets_the_wildcard_listeners_present_owner)
@@ -151,7 +160,7 @@ TEST_F(root, new_device_gets_the_wildcard_listeners_present_owner)
 	struct softdev late;
 	struct child heir;
 
-	spawn_heir(&heir, listener);
+	close(spawn_heir(&heir, listener));
 	ASSERT_EQ(0, softdev_add(&late, variant->type, NULL));
 	expect_user(_metadata, cm_row(&late, listener), heir.pid);
 }

@@ -80,7 +80,7 @@ TEST_F(each, mapping_alone_keeps_an_exited_row)
 	EXPECT_TRUE(eventually(!res_row(self->dev, RES_CTX, ctxn)));
 }
 
-TEST_F(each, objects_name_their_context_and_pd)
+TEST_F(both, objects_name_their_context_and_pd)
 {
 	struct objects objs[2];
 
@@ -103,7 +103,7 @@ static int64_t age(const struct softdev *dev, uint32_t ctxn)
 	return row_num(res_row(dev, RES_CTX, ctxn), ATTR(RES_AGE));
 }
 
-TEST_F(each, age_is_milliseconds_since_creation)
+TEST_F(both, age_is_milliseconds_since_creation)
 {
 	int64_t before = now_ms(), after, least, seen;
 	struct ibv_context *ctx = new_context(self->dev);
@@ -120,7 +120,7 @@ TEST_F(each, age_is_milliseconds_since_creation)
 	EXPECT_LE(seen, (int64_t)now_ms() - before + CLOCK_SLACK_MS);
 }
 
-TEST_F(each, totals_follow_create_and_destroy)
+TEST_F(both, totals_follow_create_and_destroy)
 {
 	struct ibv_context *ctx;
 	struct ibv_srq *srq[4];
@@ -158,7 +158,7 @@ TEST_F(each, totals_follow_create_and_destroy)
 	EXPECT_STREQ(show(one_of_each), totals(self->dev, other.id[RES_CTX]));
 }
 
-TEST_F(each, totals_ignore_refused_creates_and_destroys)
+TEST_F(both, totals_ignore_refused_creates_and_destroys)
 {
 	struct ibv_qp_init_attr too_large = { .cap.max_send_wr = ~0U, .qp_type = IBV_QPT_RC };
 	struct objects objs;
@@ -206,11 +206,11 @@ TEST_F(rxe, totals_survive_rereg)
 
 	objects_create(&objs, self->dev);
 	pd = new_pd(objs.ctx);
-	ASSERT_EQ(0, ibv_rereg_mr(objs.mr, IBV_REREG_MR_CHANGE_PD, pd, NULL, 0, 0));
-	ASSERT_EQ(0, ibv_rereg_mr(objs.mr, IBV_REREG_MR_CHANGE_ACCESS, NULL, NULL, 0,
-				  IBV_ACCESS_REMOTE_READ));
-	ASSERT_NE(0, ibv_rereg_mr(objs.mr, IBV_REREG_MR_CHANGE_TRANSLATION, NULL, objs.mr->addr,
-				  2 * OBJECTS_MR_LEN, 0));
+	ASSERT_EQ(0, rereg_mr(objs.mr, IBV_REREG_MR_CHANGE_PD, pd, 0, 0));
+	ASSERT_EQ(0, rereg_mr(objs.mr, IBV_REREG_MR_CHANGE_ACCESS, NULL, 0,
+			      IBV_ACCESS_REMOTE_READ));
+	ASSERT_EQ(EOPNOTSUPP, rereg_mr(objs.mr, IBV_REREG_MR_CHANGE_TRANSLATION, NULL,
+				       2 * OBJECTS_MR_LEN, 0));
 	EXPECT_STREQ("pd 2 cq 1 qp 1 mr 1 srq 1 bytes 4096", totals(self->dev, objs.id[RES_CTX]));
 
 	row = res_row(self->dev, RES_MR, objs.id[RES_MR]);
@@ -221,7 +221,7 @@ TEST_F(rxe, totals_survive_rereg)
 	EXPECT_STREQ("pd 2 cq 1 qp 1 mr 0 srq 1 bytes 0", totals(self->dev, objs.id[RES_CTX]));
 }
 
-TEST_F(each, totals_survive_the_creators_exit)
+TEST_F(both, totals_survive_the_creators_exit)
 {
 	struct owned owned;
 	struct child child;
@@ -231,7 +231,7 @@ TEST_F(each, totals_survive_the_creators_exit)
 	EXPECT_STREQ(show(one_of_each), totals(self->dev, owned.id[RES_CTX]));
 }
 
-TEST_F(each, totals_include_what_other_processes_add)
+TEST_F(both, totals_include_what_other_processes_add)
 {
 	struct objects objs;
 	struct child child;

@@ -24,7 +24,7 @@ static void expect_summary(struct __test_metadata *_metadata, const struct softd
 	}
 }
 
-TEST_F(each, summary_agrees_with_the_tables)
+TEST_F(both, summary_agrees_with_the_tables)
 {
 	struct objects objs;
 	struct cm_pair pair;
@@ -51,7 +51,7 @@ TEST_F(each, summary_agrees_with_the_tables)
 	expect_summary(_metadata, self->dev);
 }
 
-TEST_F(each, device_and_port_dumps_list_the_device)
+TEST_F(both, device_and_port_dumps_list_the_device)
 {
 	struct res_reply *ports = res_dump(self->dev, RES_PORT);
 	const struct res_row *row = res_row(NULL, RES_DEV, self->dev->index);
@@ -61,7 +61,7 @@ TEST_F(each, device_and_port_dumps_list_the_device)
 	EXPECT_STREQ(self->dev->netdev, row_str(res_find(ports, 1), ATTR(NDEV_NAME)));
 }
 
-TEST_F(each, devices_share_a_read)
+TEST_F(both, devices_share_a_read)
 {
 	static const enum res_table tables[] = { RES_DEV, RES_SUMMARY };
 

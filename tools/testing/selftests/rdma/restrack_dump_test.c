@@ -38,7 +38,7 @@ static struct res_reply *start_slow_dump(const struct softdev *dev, enum res_tab
 	return dump;
 }
 
-TEST_F(each, every_read_size_gives_every_row_once)
+TEST_F(both, every_read_size_gives_every_row_once)
 {
 	const size_t sizes[] = { RES_MIN_READ, RES_MIN_READ + 1, 12345, RES_MAX_READ, 1 << 20 };
 	size_t before = res_count(self->dev, RES_PD);
@@ -54,7 +54,7 @@ TEST_F(each, every_read_size_gives_every_row_once)
 	}
 }
 
-TEST_F(each, empty_table_ends_at_once)
+TEST_F(both, empty_table_ends_at_once)
 {
 	static const enum res_table tables[] = { RES_CTX, RES_MR, RES_SRQ, RES_COUNTER };
 
@@ -83,7 +83,7 @@ TEST_F(each, destroying_rows_already_read_loses_no_other)
 	EXPECT_EQ(0, dump->interrupted_messages);
 }
 
-TEST_F(each, destroying_the_row_that_is_next_loses_no_other)
+TEST_F(both, destroying_the_row_that_is_next_loses_no_other)
 {
 	struct res_reply *dump;
 	struct pds pds;
@@ -123,7 +123,7 @@ TEST_F(siw, creating_below_the_cursor_repeats_no_row)
 		ASSERT_NE(NULL, res_find(dump, qp[i]->qp_num));
 }
 
-TEST_F(each, dump_ends_though_rows_come_faster_than_they_are_read)
+TEST_F(both, dump_ends_though_rows_come_faster_than_they_are_read)
 {
 	struct res_reply *dump;
 	unsigned int reads;

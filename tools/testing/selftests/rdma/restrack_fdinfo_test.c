@@ -228,7 +228,7 @@ TEST_F(root, holder_is_named_while_it_blocks_removal)
 		_exit(softdev_del_rdma(&dev));
 	}
 	ASSERT_TRUE(eventually(access(node, F_OK)));
-	EXPECT_EQ(EINVAL, res_dump(&dev, RES_CTX)->err);
+	EXPECT_EQ(NULL, res_row(NULL, RES_DEV, dev.index));
 
 	EXPECT_STREQ(ctx_lines(dev.name, fds.owned.id[RES_CTX]),
 		     rdma_lines(holder.pid, fds.owned.uverbs_fd));

@@ -26,7 +26,7 @@ static size_t expect_selection(struct __test_metadata *_metadata, const struct s
 	return matches;
 }
 
-TEST_F(each, pid_selects_one_live_process)
+TEST_F(both, pid_selects_one_live_process)
 {
 	struct owned mine, theirs;
 	struct child child;
@@ -54,13 +54,13 @@ static void filter_in_thread(void *dev)
 	must(res_dump(dev, RES_CTX, .args = { BY_PID(gettid()) })->count == 0);
 }
 
-TEST_F(each, pid_is_the_process_and_not_the_thread)
+TEST_F(both, pid_is_the_process_and_not_the_thread)
 {
 	run_in_thread(filter_in_thread, (void *)self->dev);
 	EXPECT_EQ(1, expect_selection(_metadata, self->dev, RES_CTX, BY_PID(getpid())));
 }
 
-TEST_F(each, filters_use_the_readers_pid_namespace)
+TEST_F(both, filters_use_the_readers_pid_namespace)
 {
 	struct res_arg foreign = BY_OWNER(RDMA_NL_RES_OWNER_FOREIGN);
 	struct res_arg user = BY_OWNER(RDMA_NL_RES_OWNER_USER);
@@ -81,7 +81,7 @@ TEST_F(each, filters_use_the_readers_pid_namespace)
 	child_join(&child);
 }
 
-TEST_F(each, ctxn_selects_one_context)
+TEST_F(both, ctxn_selects_one_context)
 {
 	struct objects objs[2];
 
@@ -108,7 +108,7 @@ TEST_F(once, ctxn_0_does_not_select_kernel_objects)
 		EXPECT_EQ(!objs.id[RES_CTX], expect_selection(_metadata, &dev, table, BY_CTXN(0)));
 }
 
-TEST_F(each, owner_selects_one_state)
+TEST_F(both, owner_selects_one_state)
 {
 	struct res_arg foreign = BY_OWNER(RDMA_NL_RES_OWNER_FOREIGN);
 	struct res_arg kernel = BY_OWNER(RDMA_NL_RES_OWNER_KERNEL);
@@ -132,7 +132,7 @@ TEST_F(each, owner_selects_one_state)
 	}
 }
 
-TEST_F(each, port_selects_the_qps_and_cm_ids_that_have_it)
+TEST_F(both, port_selects_the_qps_and_cm_ids_that_have_it)
 {
 	struct objects objs;
 	size_t before = expect_selection(_metadata, self->dev, RES_QP, BY_PORT(1));
@@ -148,7 +148,7 @@ TEST_F(each, port_selects_the_qps_and_cm_ids_that_have_it)
 	EXPECT_EQ(1, res_dump(self->dev, RES_MR, .args = { BY_PORT(1) })->count);
 }
 
-TEST_F(each, all_filters_must_hold)
+TEST_F(both, all_filters_must_hold)
 {
 	struct res_arg exited = BY_OWNER(RDMA_NL_RES_OWNER_EXITED);
 	struct res_arg user = BY_OWNER(RDMA_NL_RES_OWNER_USER);
@@ -177,7 +177,7 @@ TEST_F(each, all_filters_must_hold)
 	EXPECT_EQ(0, res_dump(self->dev, RES_QP, .args = { me, exited })->count);
 }
 
-TEST_F(each, filter_holds_from_the_first_read_to_the_last)
+TEST_F(both, filter_holds_from_the_first_read_to_the_last)
 {
 	const size_t many = RES_MIN_READ / 20;
 	struct ibv_context *ctx[2];
@@ -197,7 +197,7 @@ TEST_F(each, filter_holds_from_the_first_read_to_the_last)
 	EXPECT_EQ(10, expect_selection(_metadata, self->dev, RES_PD, BY_CTXN(ctxn[1])));
 }
 
-TEST_F(each, counters_and_mr_statistics_take_filters_too)
+TEST_F(both, counters_and_mr_statistics_take_filters_too)
 {
 	struct res_reply *reply;
 	struct objects objs[2];

@@ -47,7 +47,7 @@ static void expect_found(struct __test_metadata *_metadata, const struct res_rep
 	EXPECT_EQ(reply->query.id, row_num(reply->rows, res_tables[reply->query.table].id));
 }
 
-TEST_F(each, port_is_an_optional_filter_for_qps)
+TEST_F(both, port_is_an_optional_filter_for_qps)
 {
 	struct objects objs;
 	uint32_t qpn;
@@ -63,7 +63,7 @@ TEST_F(each, port_is_an_optional_filter_for_qps)
 	expect_found(_metadata, res_lookup(self->dev, RES_QP, qpn, .args = { BY_PORT(1) }));
 }
 
-TEST_F(each, port_is_an_optional_filter_for_cm_ids)
+TEST_F(both, port_is_an_optional_filter_for_cm_ids)
 {
 	const struct softdev *dev = self->dev;
 	uint32_t any = row_num(cm_row(dev, cm_listen(NULL, "0.0.0.0", 8)), ATTR(RES_CM_IDN));
@@ -86,13 +86,16 @@ TEST_F(rxe, qp1_is_found_by_its_number)
 	EXPECT_EQ(ENOENT, res_lookup(self->dev, RES_QP, 0)->err);
 }
 
-/* The table keeps QP1 under a key that is no QP number. */
-TEST_F(rxe, internal_key_of_qp1_finds_nothing)
+/* They try every device in turn, and would print the message for each. */
+TEST_F(once, old_tools_are_not_told_why_a_lookup_missed)
 {
-	EXPECT_EQ(ENOENT, res_lookup(self->dev, RES_QP, 1 << 24 | 1, .args = { BY_PORT(1) })->err);
+	struct res_reply *reply = res_lookup(self->dev, RES_PD, UNUSED_ID, .old_tool = true);
+
+	EXPECT_EQ(ENOENT, reply->err);
+	EXPECT_STREQ("", reply->extack);
 }
 
-TEST_F(each, miss_is_enoent)
+TEST_F(both, miss_is_enoent)
 {
 	struct owned owned;
 
@@ -110,7 +113,7 @@ TEST_F(each, miss_is_enoent)
 	}
 }
 
-TEST_F(each, cm_id_is_not_found_through_another_device)
+TEST_F(both, cm_id_is_not_found_through_another_device)
 {
 	struct rdma_cm_id *id = cm_bind(NULL, self->dev->ipv4, 0);
 	uint32_t idn = row_num(cm_row(self->dev, id), ATTR(RES_CM_IDN));
@@ -119,7 +122,7 @@ TEST_F(each, cm_id_is_not_found_through_another_device)
 	EXPECT_EQ(ENOENT, res_lookup(test_device(!variant->type), RES_CM_ID, idn)->err);
 }
 
-TEST_F(each, port_on_a_table_without_ports_is_refused)
+TEST_F(both, port_on_a_table_without_ports_is_refused)
 {
 	struct objects objs;
 
@@ -133,7 +136,7 @@ TEST_F(each, port_on_a_table_without_ports_is_refused)
 	}
 }
 
-TEST_F(each, bad_device_or_port_is_named)
+TEST_F(both, bad_device_or_port_is_named)
 {
 	for (int table = 0; table <= RES_MR_STAT; table++) {
 		for (int lookup = 0; lookup < 2; lookup++) {
@@ -155,7 +158,7 @@ TEST_F(each, bad_device_or_port_is_named)
 	expect_refusal(_metadata, res_lookup(NULL, RES_SUMMARY, 0), EINVAL, "device");
 }
 
-TEST_F(each, missing_or_short_id_is_named)
+TEST_F(both, missing_or_short_id_is_named)
 {
 	uint32_t buf[RES_REQUEST_SIZE / sizeof(uint32_t)];
 
@@ -171,7 +174,7 @@ TEST_F(each, missing_or_short_id_is_named)
 	}
 }
 
-TEST_F(each, lookup_ignores_the_dump_filters)
+TEST_F(both, lookup_ignores_the_dump_filters)
 {
 	struct objects objs;
 

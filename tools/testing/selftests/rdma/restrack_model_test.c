@@ -218,37 +218,37 @@ static void run_model(struct __test_metadata *_metadata, const struct softdev *d
 	EXPECT_EQ(res_count(dev, table), res_summary(dev, table));
 }
 
-TEST_F(root, ctx_dumps_match_the_model)
+TEST_F(both, ctx_dumps_match_the_model)
 {
 	run_model(_metadata, self->dev, RES_CTX);
 }
 
-TEST_F(each, pd_dumps_match_the_model)
+TEST_F(both, pd_dumps_match_the_model)
 {
 	run_model(_metadata, self->dev, RES_PD);
 }
 
-TEST_F(root, cq_dumps_match_the_model)
+TEST_F(both, cq_dumps_match_the_model)
 {
 	run_model(_metadata, self->dev, RES_CQ);
 }
 
-TEST_F(root, qp_dumps_match_the_model)
+TEST_F(both, qp_dumps_match_the_model)
 {
 	run_model(_metadata, self->dev, RES_QP);
 }
 
-TEST_F(each, mr_dumps_match_the_model)
+TEST_F(both, mr_dumps_match_the_model)
 {
 	run_model(_metadata, self->dev, RES_MR);
 }
 
-TEST_F(root, srq_dumps_match_the_model)
+TEST_F(both, srq_dumps_match_the_model)
 {
 	run_model(_metadata, self->dev, RES_SRQ);
 }
 
-TEST_F(each, cm_id_dumps_match_the_model)
+TEST_F(both, cm_id_dumps_match_the_model)
 {
 	run_model(_metadata, self->dev, RES_CM_ID);
 }

@@ -64,7 +64,7 @@ static void expect_cut(struct __test_metadata *_metadata, const struct res_row *
 	EXPECT_TRUE(row_has(row, ATTR(RES_PDN)));
 }
 
-TEST_F(each, row_lists_its_qps_as_ranges)
+TEST_F(both, row_lists_its_qps_as_ranges)
 {
 	const char *layout = "aaabab-aab";
 	struct ibv_qp *qp[strlen(layout)];
@@ -133,12 +133,16 @@ static void crowd_create(struct crowd *crowd, const struct softdev *dev, size_t 
 		qpns_add(&crowd->qpns[i % 2 * 2], new_qp(pd, cq, srq[i % 2 * 2])->qp_num);
 }
 
-TEST_F(root, row_is_cut_only_for_a_reader_that_cannot_take_it)
+static const struct res_row *old_lookup(const struct softdev *dev, uint32_t srqn)
+{
+	return res_lookup(dev, RES_SRQ, srqn, .read_size = RES_MIN_READ, .old_tool = true)->rows;
+}
+
+TEST_F(both, row_is_cut_only_for_a_reader_that_cannot_take_it)
 {
 	struct res_reply *small, *old, *large;
 	struct crowd crowd;
 
-	become_user(TEST_UID, TEST_GID);
 	crowd_create(&crowd, self->dev, RES_MIN_READ);
 	small = res_dump(self->dev, RES_SRQ, .read_size = RES_MIN_READ);
 	old = res_dump(self->dev, RES_SRQ, .read_size = RES_MIN_READ, .old_tool = true);
@@ -151,6 +155,7 @@ TEST_F(root, row_is_cut_only_for_a_reader_that_cannot_take_it)
 		if (qpns.count) {
 			expect_cut(_metadata, res_find(small, srqn), qpns, RES_MIN_READ);
 			expect_cut(_metadata, res_find(old, srqn), qpns, RES_MIN_READ);
+			expect_cut(_metadata, old_lookup(self->dev, srqn), qpns, RES_MIN_READ);
 		} else {
 			expect_whole(_metadata, res_find(small, srqn), qpns);
 		}

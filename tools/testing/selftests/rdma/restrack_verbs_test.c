@@ -90,8 +90,7 @@ static void move_to_a_new_pd(void *data)
 	struct ibv_mr *mr = data;
 	struct ibv_pd *old = mr->pd, *pd = new_pd(mr->context);
 
-	must(!ibv_rereg_mr(mr, IBV_REREG_MR_CHANGE_PD, pd, NULL, 0, 0));
-	mr->pd = pd;
+	must(!rereg_mr(mr, IBV_REREG_MR_CHANGE_PD, pd, 0, 0));
 	must(!ibv_dealloc_pd(old));
 }
 

@@ -190,7 +190,7 @@ struct nlmsghdr *res_request(void *buf, const struct res_query *query)
 		mnl_attr_put_u32(nlh, ATTR(STAT_RES), info->stat_res);
 	if (query->lookup && info->id != ATTR(DEV_INDEX))
 		mnl_attr_put_u32(nlh, info->id, query->id);
-	if (info->nest && !info->stat_res && !query->old_tool)
+	if (info->nest && !query->old_tool)
 		mnl_attr_put(nlh, ATTR(RES_FULL), 0, "");
 	for (size_t i = 0; i < ARRAY_SIZE(query->args) && query->args[i].type; i++)
 		put_arg(nlh, &query->args[i]);

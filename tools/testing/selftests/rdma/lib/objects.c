@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <rdma/ib_user_verbs.h>
 #include <string.h>
 
 #include "objects.h"
@@ -86,6 +88,31 @@ struct ibv_mr *new_mr(struct ibv_pd *pd, size_t len)
 	mr = ibv_reg_mr(pd, buffer, len, IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_MW_BIND);
 	must(mr);
 	return mr;
+}
+
+int rereg_mr(struct ibv_mr *mr, int flags, struct ibv_pd *pd, size_t len, int access)
+{
+	struct ib_uverbs_rereg_mr_resp resp;
+	struct {
+		struct ib_uverbs_cmd_hdr hdr;
+		struct ib_uverbs_rereg_mr cmd;
+	} req = {
+		.hdr = { IB_USER_VERBS_CMD_REREG_MR, sizeof(req) / 4, sizeof(resp) / 4 },
+		.cmd.response = (uintptr_t)&resp,
+		.cmd.mr_handle = mr->handle,
+		.cmd.flags = flags,
+		.cmd.start = (uintptr_t)mr->addr,
+		.cmd.length = len,
+		.cmd.hca_va = (uintptr_t)mr->addr,
+		.cmd.pd_handle = pd ? pd->handle : 0,
+		.cmd.access_flags = access,
+	};
+
+	if (write(mr->context->cmd_fd, &req, sizeof(req)) < 0)
+		return errno;
+	if (flags & IBV_REREG_MR_CHANGE_PD)
+		mr->pd = pd;
+	return 0;
 }
 
 void objects_create(struct objects *objs, const struct softdev *dev)

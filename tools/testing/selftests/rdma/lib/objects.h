@@ -22,6 +22,9 @@ void qp_to_init(struct ibv_qp *qp);
 #define MR_MAX_LEN (1024 * 1024)
 struct ibv_mr *new_mr(struct ibv_pd *pd, size_t len);
 
+/* As ibv_rereg_mr(), which the rxe provider lacks. Returns an errno. */
+int rereg_mr(struct ibv_mr *mr, int flags, struct ibv_pd *pd, size_t len, int access);
+
 /*
  * siw runs out of mmap offsets at about 70 queues in one context, unless a
  * large queue came first. Call this before making more. It makes one CQ.

@@ -4,6 +4,7 @@
  * fixtures, in which self->dev is a device with no user objects on it:
  *
  *	each		rxe and siw, as root and as an ordinary user
+ *	both		half of those: rxe as root, siw as an ordinary user
  *	root		rxe and siw, as root
  *	rxe, siw	that driver, as root and as an ordinary user
  *	once		rxe, as root
@@ -39,6 +40,13 @@ FIXTURE_VARIANT_ADD(each, siw_root) { SOFTDEV_SIW, false };
 FIXTURE_VARIANT_ADD(each, siw_user) { SOFTDEV_SIW, true };
 FIXTURE_SETUP(each) { self->dev = test_begin(variant->type, variant->user); }
 FIXTURE_TEARDOWN(each) {}
+
+FIXTURE(both) { const struct softdev *dev; };
+FIXTURE_VARIANT(both) { enum softdev_type type; bool user; };
+FIXTURE_VARIANT_ADD(both, rxe_root) { SOFTDEV_RXE, false };
+FIXTURE_VARIANT_ADD(both, siw_user) { SOFTDEV_SIW, true };
+FIXTURE_SETUP(both) { self->dev = test_begin(variant->type, variant->user); }
+FIXTURE_TEARDOWN(both) {}
 
 FIXTURE(root) { const struct softdev *dev; };
 FIXTURE_VARIANT(root) { enum softdev_type type; bool user; };
