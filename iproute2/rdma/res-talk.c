@@ -19,7 +19,7 @@ static int reason_attr_cb(const struct nlattr *attr, void *data)
 	return MNL_CB_OK;
 }
 
-/* An acknowledgement and the end of a dump both begin with the errno. */
+/* An acknowledgment and the end of a dump both begin with the errno. */
 static int end_cb(const struct nlmsghdr *nlh, void *data)
 {
 	const int *error = mnl_nlmsg_get_payload(nlh);

@@ -1,0 +1,43 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# lab: FLAVOR=fast STOCK=1
+# The patched rdma on a kernel without the series.
+# shellcheck source=tests/tool/lib.sh
+. /repo/tests/tool/lib.sh
+# shellcheck source=tests/tool/compat.sh
+. /repo/tests/tool/compat.sh
+
+filters_by_itself() {
+	rows 2 "link .* pid $PID comm wild .*" res show cm_id pid "$PID"
+	rows 2 "link .* comm wild .*" res show cm_id comm WILD owner user
+	rows 1 "link rxe0/1 lqpn 1 .* comm \[ib_core\]" res show qp owner kernel
+	rows 1 "link siw0/- .*" res show cm_id transport-type iwarp src-addr 0.0.0.0:7102
+	rows 1 "link rxe0/1 .*" res show cm_id dst-addr '[2001:0DB8:0::1]:7101'
+	none res show ctx owner exited
+}
+
+says_what_the_kernel_lacks() {
+	local filter
+	for filter in 'qp ctxn 0' 'mr ctxn 0' 'srq ctxn 0' 'ctx uid 0' 'cm_id role listen' \
+		'cm_id netdev dummy0' 'cm_id dev-type ether' 'cm_id last-event rejected'; do
+		read -ra filter <<<"$filter"
+		refused "kernel does not report ${filter[1]}" res show "${filter[@]}"
+	done
+	refused 'kernel does not report cm_ids that have no device' res show cm_id link -
+}
+
+cannot_judge_a_leak() {
+	start open rxe0 orphan loader
+	refused 'kernel does not report owner' res show ctx owner exited
+	rows 1 "dev rxe0 ctxn $N" res show ctx
+	run res show holders
+	has 1 "pid $PID comm loader fd 3 dev rxe0"
+	[[ $ERR = *'kernel does not report which contexts'* ]]
+}
+
+check_compatibility
+check "filters work where the kernel has the field" filters_by_itself
+check "other filters say what the kernel lacks" says_what_the_kernel_lacks
+stop_all
+alone "a leak is not passed off as no match" cannot_judge_a_leak
+finish

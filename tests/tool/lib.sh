@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034 # the suites use these variables
+# What the guest suites of the rdma tool share.
+
+# shellcheck source=tests/lib/tap.sh
+. /repo/tests/lib/tap.sh
+
+declare -A IP=([rxe0]=192.0.2.1 [siw0]=198.51.100.1)
+declare -A IP6=([rxe0]=2001:db8::1 [siw0]=2001:db8:1::1)
+declare -A NETDEV=([rxe0]=dummy0 [siw0]=dummy1)
+N='[0-9]+'
+AS_USER=(setpriv --reuid 1000 --regid 1000 --clear-groups)
+WORK=$(mktemp -d)
+chmod 755 "$WORK"
+
+await() {
+	local deadline=$((SECONDS + 120))
+	until "$@"; do
+		[ $SECONDS -lt $deadline ] || { echo "gave up waiting for: $*" && return 1; }
+		sleep 0.05
+	done
+}
+
+# start STEP...: run a workload, under the command in WRAP. Sets CREATOR and PID.
+start() {
+	local pids
+	pids=$("${WRAP[@]}" workload "$@") || return
+	read -r CREATOR PID <<<"$pids"
+	echo "$PID" >>"$WORK/pids"
+}
+
+is_gone() { [ ! -e "/proc/$1" ]; }
+
+stop_all() {
+	local pid pids
+	[ -s "$WORK/pids" ] || return 0
+	mapfile -t pids <"$WORK/pids"
+	: >"$WORK/pids"
+	kill -KILL "${pids[@]}" 2>/dev/null
+	for pid in "${pids[@]}"; do await is_gone "$pid"; done
+}
+
+# alone TITLE COMMAND...: a check that starts its own workloads.
+alone() {
+	check "$@"
+	stop_all
+}
+
+finish() {
+	stop_all
+	rm -rf "$WORK"
+	plan
+}
+
+# run ARG...: sets OUT, ERR and STATUS, and logs them for a check that fails.
+run() {
+	STATUS=0
+	OUT=$("${READER[@]}" "$RDMA" "$@" 2>"$WORK/err") || STATUS=$?
+	ERR=$(<"$WORK/err")
+	printf '$ rdma %s\n%s\n%s\nstatus %s\n' "$*" "${OUT:0:3000}" "$ERR" $STATUS
+}
+
+# has COUNT REGEX: that many rows of OUT match, from their first to their last word.
+has() {
+	local row found=0
+	while IFS= read -r row; do
+		[[ ! $row =~ ^$2\ $ ]] || found=$((found + 1))
+	done <<<"$OUT"
+	[ $found = "$1" ] || { echo "$found rows, not $1, match: $2" && return 1; }
+}
+
+# rows COUNT REGEX ARG...: rdma succeeds in silence, with exactly these rows.
+rows() {
+	run "${@:3}"
+	[ $STATUS = 0 ] && [ -z "$ERR" ] && has "$1" "$2" && has "$1" '.*'
+}
+
+none() { rows 0 '.*' "$@"; }
+
+# refused REGEX ARG...: rdma fails and says this.
+refused() {
+	run "${@:2}"
+	[ $STATUS = 1 ] && [[ $ERR =~ $1 ]]
+}
+
+# json FILTER ARG...: the output is JSON, of which jq finds this to be true.
+json() {
+	run -j "${@:2}"
+	[ $STATUS = 0 ] && jq -e "$1" <<<"$OUT"
+}
+
+# field KEY: its value in the first row of OUT that has it.
+field() { [[ " $OUT" =~ [[:space:]]$1\ ([^ ]+) ]] && echo "${BASH_REMATCH[1]}"; }
+
+# trace CALLS ARG...: run rdma under strace. calls REGEX then counts in the trace.
+trace() {
+	local READER=(strace -o "$WORK/trace" -e "trace=$1" -e verbose=none)
+	run "${@:2}"
+}
+
+calls() { grep -cE -- "$1" "$WORK/trace" || true; }

@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * workload STEP...: make RDMA objects for the tests of the rdma tool, and keep
+ * them in the background. Once all are in place, print the pid of the process
+ * that began and the pid of the one that stays. steps[] lists the steps.
+ */
+#define _GNU_SOURCE
+#include <err.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <infiniband/ib.h>
+#include <infiniband/verbs.h>
+#include <rdma/rdma_cma.h>
+
+#define TIMEOUT_MS 60000
+#define READY_FD 100
+
+#define must(cond) ((cond) ? (void)0 : err(1, "%s", #cond))
+
+static struct ibv_context *ctx;
+static struct rdma_cm_id *listener;
+
+static void set_name(char **args)
+{
+	must(!prctl(PR_SET_NAME, args[0]));
+}
+
+static void open_device(char **args)
+{
+	struct ibv_device **dev = ibv_get_device_list(NULL);
+
+	while (dev && *dev && strcmp(ibv_get_device_name(*dev), args[0]))
+		dev++;
+	must(dev && *dev);
+	ctx = ibv_open_device(*dev);
+	must(ctx);
+}
+
+static struct ibv_qp_init_attr qp_attr(struct ibv_context *verbs)
+{
+	struct ibv_cq *cq = ibv_create_cq(verbs, 4, NULL, NULL, 0);
+
+	must(cq);
+	return (struct ibv_qp_init_attr){
+		.send_cq = cq,
+		.recv_cq = cq,
+		.cap = { 1, 1, 1, 1 },
+		.qp_type = IBV_QPT_RC,
+	};
+}
+
+static struct ibv_srq *new_srq(struct ibv_pd *pd)
+{
+	struct ibv_srq_init_attr attr = { .attr = { 1, 1 } };
+	struct ibv_srq *srq = ibv_create_srq(pd, &attr);
+
+	must(srq);
+	return srq;
+}
+
+/* One PD, CQ and SRQ, an MR of 4096 bytes, a QP in INIT, then one in RESET */
+static void make_objects(char **args)
+{
+	struct ibv_qp_attr init = { .qp_state = IBV_QPS_INIT, .port_num = 1 };
+	struct ibv_qp_init_attr attr = qp_attr(ctx);
+	struct ibv_pd *pd = ibv_alloc_pd(ctx);
+	struct ibv_qp *qp;
+
+	must(pd && ibv_reg_mr(pd, malloc(4096), 4096, IBV_ACCESS_LOCAL_WRITE));
+	attr.srq = new_srq(pd);
+	qp = ibv_create_qp(pd, &attr);
+	must(qp && !ibv_modify_qp(qp, &init, IBV_QP_STATE | IBV_QP_PORT |
+				  IBV_QP_PKEY_INDEX | IBV_QP_ACCESS_FLAGS));
+	must(ibv_create_qp(pd, &attr));
+}
+
+static void make_pds(char **args)
+{
+	for (int i = atoi(args[0]); i > 0; i--)
+		must(ibv_alloc_pd(ctx));
+}
+
+/* Two SRQs that take turns, so that neither has adjacent QPs */
+static void make_srq_qps(char **args)
+{
+	struct ibv_qp_init_attr attr = qp_attr(ctx);
+	struct ibv_pd *pd = ibv_alloc_pd(ctx);
+	struct ibv_srq *srqs[2];
+
+	must(pd);
+	srqs[0] = new_srq(pd);
+	srqs[1] = new_srq(pd);
+	for (int i = 0; i < 2 * atoi(args[0]); i++) {
+		attr.srq = srqs[i % 2];
+		must(ibv_create_qp(pd, &attr));
+	}
+}
+
+static struct rdma_cm_id *new_id(enum rdma_port_space ps)
+{
+	struct rdma_event_channel *channel = rdma_create_event_channel();
+	struct rdma_cm_id *id;
+
+	must(channel && !rdma_create_id(channel, &id, NULL, ps));
+	return id;
+}
+
+static struct sockaddr *address(char **args)
+{
+	struct rdma_addrinfo *info;
+
+	must(!rdma_getaddrinfo(args[0], args[1], NULL, &info));
+	return info->ai_dst_addr;
+}
+
+static struct rdma_cm_id *expect(struct rdma_cm_id *id, enum rdma_cm_event_type type)
+{
+	struct rdma_cm_event *event;
+
+	must(!rdma_get_cm_event(id->channel, &event));
+	if (event->event != type)
+		errx(1, "got %s, not %s", rdma_event_str(event->event), rdma_event_str(type));
+	id = event->id;
+	rdma_ack_cm_event(event);
+	return id;
+}
+
+static void make_idle(char **args)
+{
+	new_id(RDMA_PS_TCP);
+}
+
+static void bind_ip(char **args)
+{
+	listener = new_id(RDMA_PS_TCP);
+	must(!rdma_bind_addr(listener, address(args)));
+}
+
+static void bind_ib(char **args)
+{
+	struct sockaddr_ib sib = {
+		.sib_family = AF_IB,
+		.sib_pkey = 0xffff,
+		.sib_sid = htobe64(RDMA_IB_PS_IB | atoi(args[0])),
+		.sib_sid_mask = ~0ULL,
+	};
+
+	must(!rdma_bind_addr(new_id(RDMA_PS_IB), (struct sockaddr *)&sib));
+}
+
+static void listen_ip(char **args)
+{
+	bind_ip(args);
+	must(!rdma_listen(listener, 7));
+}
+
+static struct rdma_cm_id *send_request(char **args)
+{
+	struct rdma_cm_id *client = new_id(RDMA_PS_TCP);
+	struct ibv_qp_init_attr attr;
+
+	must(!rdma_resolve_addr(client, NULL, address(args), TIMEOUT_MS));
+	expect(client, RDMA_CM_EVENT_ADDR_RESOLVED);
+	must(!rdma_resolve_route(client, TIMEOUT_MS));
+	expect(client, RDMA_CM_EVENT_ROUTE_RESOLVED);
+	attr = qp_attr(client->verbs);
+	must(!rdma_create_qp(client, NULL, &attr) && !rdma_connect(client, NULL));
+	return client;
+}
+
+static void establish(char **args)
+{
+	struct rdma_cm_id *client = send_request(args);
+	struct rdma_cm_id *server = expect(listener, RDMA_CM_EVENT_CONNECT_REQUEST);
+	struct ibv_qp_init_attr attr = qp_attr(server->verbs);
+
+	must(!rdma_create_qp(server, NULL, &attr) && !rdma_accept(server, NULL));
+	expect(client, RDMA_CM_EVENT_ESTABLISHED);
+	expect(server, RDMA_CM_EVENT_ESTABLISHED);
+}
+
+static void reject(char **args)
+{
+	struct rdma_cm_id *client = send_request(args);
+	struct rdma_cm_id *server = expect(listener, RDMA_CM_EVENT_CONNECT_REQUEST);
+
+	must(!rdma_reject(server, NULL, 0));
+	expect(client, RDMA_CM_EVENT_REJECTED);
+	must(!rdma_destroy_id(server));
+}
+
+static void hand_to_child(char **args)
+{
+	pid_t pid = fork();
+
+	must(pid >= 0);
+	if (pid)
+		_exit(0);
+	set_name(args);
+}
+
+static void close_all(char **args)
+{
+	must(!close_range(3, READY_FD - 1, 0));
+}
+
+static void close_uverbs(char **args)
+{
+	must(!close(ctx->cmd_fd));
+}
+
+static void *stay(void *main_thread)
+{
+	pid_t pid = getpid();
+	int null;
+
+	if (main_thread)
+		must(!pthread_join(*(pthread_t *)main_thread, NULL));
+
+	/* Whoever reads our output must see its end. */
+	null = open("/dev/null", O_WRONLY);
+	must(dup2(null, 1) == 1 && dup2(null, 2) == 2 && !close(null));
+	must(write(READY_FD, &pid, sizeof(pid)) == sizeof(pid));
+	for (;;)
+		pause();
+}
+
+static void end_main_thread(char **args)
+{
+	static pthread_t self, other;
+
+	self = pthread_self();
+	must(!pthread_create(&other, NULL, stay, &self));
+	pthread_exit(NULL);
+}
+
+static const struct step {
+	const char *name;
+	int args;
+	void (*run)(char **args);
+} steps[] = {
+	{ "name", 1, set_name },
+	{ "open", 1, open_device },
+	{ "objects", 0, make_objects },
+	{ "pds", 1, make_pds },
+	{ "srq-qps", 1, make_srq_qps },
+	{ "idle", 0, make_idle },
+	{ "bind", 2, bind_ip },			/* IP PORT */
+	{ "bind-ib", 1, bind_ib },		/* PORT */
+	{ "listen", 2, listen_ip },		/* IP PORT */
+	{ "establish", 2, establish },		/* IP PORT of the last listener */
+	{ "reject", 2, reject },		/* likewise */
+	{ "orphan", 1, hand_to_child },		/* the child's name */
+	{ "close-all", 0, close_all },
+	{ "close-uverbs", 0, close_uverbs },
+	{ "end-main-thread", 0, end_main_thread },
+	{}
+};
+
+static void run_steps(int argc, char **argv)
+{
+	for (int i = 1; i < argc;) {
+		const struct step *step = steps;
+
+		while (step->name && strcmp(step->name, argv[i]))
+			step++;
+		if (!step->name || i + step->args >= argc)
+			errx(2, "bad step: %s", argv[i]);
+		step->run(argv + i + 1);
+		i += 1 + step->args;
+	}
+	stay(NULL);
+}
+
+int main(int argc, char **argv)
+{
+	pid_t first, last;
+	int ready[2];
+
+	must(!close_range(3, ~0U, 0) && !pipe(ready));
+	first = fork();
+	must(first >= 0);
+	if (!first) {
+		must(dup2(ready[1], READY_FD) == READY_FD);
+		close_all(NULL);
+		run_steps(argc, argv);
+	}
+
+	close(ready[1]);
+	if (read(ready[0], &last, sizeof(last)) != sizeof(last))
+		errx(1, "a step failed");
+	if (last != first)
+		must(waitpid(first, NULL, 0) == first);
+	printf("%d %d\n", first, last);
+	return 0;
+}
