@@ -12,7 +12,7 @@ export CMD ARGS
 
 .NOTPARALLEL:
 .PHONY: help packages run test shell guest tool kernel tree export port series quilt \
-	apply deb test-full bench stress
+	apply deb test-full bench stress compat coverage
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -69,3 +69,9 @@ bench: packages ## Measure the stock and the patched kernel
 
 stress: packages ## Race dumps against everything else on the debug kernel
 	@scripts/stress/run
+
+compat: packages ## Run rdma-core's tests, perftest and NVMe-oF on the stock and the patched kernel
+	@scripts/compat/run
+
+coverage: packages ## Measure which lines of our kernel files the tests run
+	@scripts/coverage/run

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RESTRACK_NAMESPACE_H
+#define RESTRACK_NAMESPACE_H
+
+#include <sched.h>
+#include <sys/types.h>
+
+/* Moves the caller to a new user namespace, in which its own user is root. */
+void enter_user_namespace(void);
+
+ino_t netns_inode(void);
+
+#endif

@@ -1,0 +1,294 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The tables of Documentation/infiniband/resource_visibility.rst, cell by cell. */
+#include "lib/restrack.h"
+
+#include <linux/capability.h>
+#include <sys/mount.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+#include "lib/namespace.h"
+#include "lib/owned.h"
+
+#define OTHER_UID (TEST_UID + 10)
+#define OTHER_GID (TEST_GID + 10)
+
+/* Becomes this user, with one capability unless @cap is 0. */
+static void become(uid_t uid, gid_t gid, int cap)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct data[_LINUX_CAPABILITY_U32S_3] = {};
+
+	if (cap) {
+		data[CAP_TO_INDEX(cap)].permitted = CAP_TO_MASK(cap);
+		data[CAP_TO_INDEX(cap)].effective = CAP_TO_MASK(cap);
+	}
+	must(!prctl(PR_SET_KEEPCAPS, 1));
+	become_user(uid, gid);
+	must(!syscall(__NR_capset, &header, data));
+}
+
+static void mount_proc(const char *options)
+{
+	must(!unshare(CLONE_NEWNS));
+	must(!mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL));
+	must(!mount("proc", "/proc", "proc", 0, options));
+}
+
+/* Returns in pid 1 of a new namespace. The caller stays behind to wait for it. */
+static void enter_pid_namespace(void)
+{
+	struct child child;
+
+	if (child_clone(&child, CLONE_NEWPID, 0)) {
+		mount_proc(NULL);
+		return;
+	}
+	child_join(&child);
+	_exit(0);
+}
+
+struct reader {
+	uid_t uid;
+	int cap;
+	bool userns, pidns, netns, hidepid;
+};
+
+static void become_reader(const struct reader *reader)
+{
+	if (reader->pidns)
+		enter_pid_namespace();
+	if (reader->netns)
+		must(!unshare(CLONE_NEWNET));
+	if (reader->hidepid)
+		mount_proc("hidepid=2");
+	if (reader->uid)
+		become(reader->uid, reader->uid == TEST_UID ? TEST_GID : OTHER_GID, reader->cap);
+	if (reader->userns)
+		enter_user_namespace();
+}
+
+/* The columns of the first table. */
+enum { ROWS, CM_IDS, PID, DETAILS, KEYS, NAME, HOLDERS, COLUMNS };
+
+static const char * const column_names[COLUMNS] = {
+	"Rows", "cm_ids", "Pid", "Details", "Keys", "Name", "Holders",
+};
+
+/* For each column, how many of the things in it were seen, and how many not. */
+struct sight {
+	unsigned int count[COLUMNS][2];
+};
+
+struct subject {
+	struct child process;
+	struct owned owned;
+	bool exited;
+};
+
+static void look_at_row(struct sight *sight, const struct res_row *row, enum res_table table,
+			const struct subject *subject)
+{
+	bool hidden_pid = row_num(row, ATTR(RES_OWNER)) == RDMA_NL_RES_OWNER_FOREIGN;
+
+	if (subject->exited) {
+		must(row_num(row, ATTR(RES_OWNER)) == RDMA_NL_RES_OWNER_EXITED);
+		must(!row_has(row, ATTR(RES_PID)));
+		sight->count[DETAILS][row_has(row, ATTR(RES_CREATOR_PID))]++;
+		sight->count[DETAILS][row_has(row, ATTR(RES_CREATOR_COMM))]++;
+	} else {
+		must(row_has(row, ATTR(RES_OWNER)));
+		must(row_num(row, ATTR(RES_PID)) == (hidden_pid ? ABSENT : subject->process.pid));
+		must(!row_has(row, ATTR(RES_CREATOR_COMM)));
+		sight->count[PID][!hidden_pid]++;
+	}
+	if (table == RES_CTX || table == RES_CM_ID) {
+		sight->count[DETAILS][row_has(row, ATTR(RES_UID))]++;
+		sight->count[DETAILS][row_has(row, ATTR(RES_CGROUP_ID))]++;
+	}
+	if (table == RES_MR) {
+		sight->count[KEYS][row_has(row, ATTR(RES_RKEY))]++;
+		sight->count[KEYS][row_has(row, ATTR(RES_LKEY))]++;
+	}
+}
+
+static void look_at_tables(struct sight *sight, const struct softdev *dev,
+			   const struct subject *subject)
+{
+	for (int table = 0; table < RES_OBJECT_TABLES; table++) {
+		uint32_t id = subject->owned.id[table];
+		const struct res_row *views[] = {
+			res_row(dev, table, id),
+			res_lookup(dev, table, id)->rows,
+			res_row(table == RES_CM_ID ? NULL : dev, table, id),
+		};
+
+		for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
+			sight->count[table == RES_CM_ID ? CM_IDS : ROWS][!!views[i]]++;
+			if (views[i])
+				look_at_row(sight, views[i], table, subject);
+		}
+		must(res_summary(dev, table) == (int64_t)res_count(dev, table));
+	}
+	sight->count[KEYS][res_dump(dev, RES_MR_RAW)->err != EPERM]++;
+}
+
+static bool can_read_fds(pid_t pid)
+{
+	return read_file(format("/proc/%d/fdinfo/1", pid));
+}
+
+static void spawn(struct subject *subject, const struct softdev *dev)
+{
+	if (child_fork(&subject->process)) {
+		become_user(TEST_UID, TEST_GID);
+		owned_create(&subject->owned, dev);
+		owned_send(&subject->process, &subject->owned);
+		child_park();
+	}
+	owned_recv(&subject->process, &subject->owned);
+	if (subject->exited)
+		child_kill(&subject->process);
+}
+
+FIXTURE(reader) {};
+FIXTURE_VARIANT(reader) { const char *sees; struct reader reader; };
+FIXTURE_SETUP(reader) { test_begin(SOFTDEV_RXE, false); }
+FIXTURE_TEARDOWN(reader) {}
+
+FIXTURE_VARIANT_ADD(reader, root) { "yyyyyyy" };
+FIXTURE_VARIANT_ADD(reader, same_user) { "yyyy-yy", { .uid = TEST_UID } };
+FIXTURE_VARIANT_ADD(reader, other_user) { "yyy--y-", { .uid = OTHER_UID } };
+FIXTURE_VARIANT_ADD(reader, net_admin) { "yyy-yy-", { .uid = OTHER_UID, .cap = CAP_NET_ADMIN } };
+FIXTURE_VARIANT_ADD(reader, sys_ptrace) { "yyyy-yy", { .uid = OTHER_UID, .cap = CAP_SYS_PTRACE } };
+FIXTURE_VARIANT_ADD(reader, same_user_hidepid) { "yyyy-yy", { .uid = TEST_UID, .hidepid = true } };
+FIXTURE_VARIANT_ADD(reader, other_user_hidepid) {
+	"yyy----", { .uid = OTHER_UID, .hidepid = true }
+};
+
+FIXTURE_VARIANT_ADD(reader, user_namespace) { "yyy--y-", { .uid = TEST_UID, .userns = true } };
+FIXTURE_VARIANT_ADD(reader, root_pid_namespace) { "yy--y--", { .pidns = true } };
+FIXTURE_VARIANT_ADD(reader, root_net_namespace) { "yyyyyyy", { .netns = true } };
+FIXTURE_VARIANT_ADD(reader, same_user_net_namespace) {
+	"y-yy-yy", { .uid = TEST_UID, .netns = true }
+};
+
+FIXTURE_VARIANT_ADD(reader, container) {
+	"y------", { .uid = TEST_UID, .userns = true, .pidns = true, .netns = true }
+};
+
+TEST_F(reader, sees_what_is_documented)
+{
+	struct subject subjects[SOFTDEV_TYPES][2] = {};
+	struct sight sight = {};
+	struct child child;
+
+	for (int type = 0; type < SOFTDEV_TYPES; type++) {
+		subjects[type][1].exited = true;
+		spawn(&subjects[type][0], test_device(type));
+		spawn(&subjects[type][1], test_device(type));
+	}
+	if (child_fork(&child)) {
+		pid_t pid = subjects[0][0].process.pid;
+
+		become_reader(&variant->reader);
+		for (int type = 0; type < SOFTDEV_TYPES; type++) {
+			look_at_tables(&sight, test_device(type), &subjects[type][0]);
+			look_at_tables(&sight, test_device(type), &subjects[type][1]);
+		}
+		sight.count[NAME][!!read_file(format("/proc/%d/comm", pid))]++;
+		sight.count[HOLDERS][can_read_fds(pid)]++;
+		child_send(&child, &sight, sizeof(sight));
+		_exit(0);
+	}
+	child_recv(&child, &sight, sizeof(sight));
+
+	for (int column = 0; column < COLUMNS; column++) {
+		bool sees = variant->sees[column] == 'y';
+
+		EXPECT_TRUE(sight.count[column][sees] && !sight.count[column][!sees])
+			TH_LOG("%s: %u seen, %u not", column_names[column], sight.count[column][1],
+			       sight.count[column][0]);
+	}
+}
+
+/* The second table: an ordinary user reads the context of an unusual owner. */
+FIXTURE(owner) {};
+FIXTURE_VARIANT(owner) {
+	bool details;
+	uid_t uid;
+	gid_t gid;
+	int cap;
+	bool undumpable, userns, pidns;
+};
+
+FIXTURE_SETUP(owner) { test_begin(SOFTDEV_SIW, false); }
+FIXTURE_TEARDOWN(owner) {}
+
+FIXTURE_VARIANT_ADD(owner, root) { false };
+FIXTURE_VARIANT_ADD(owner, other_group) { false, TEST_UID, OTHER_GID };
+FIXTURE_VARIANT_ADD(owner, more_capable) { false, TEST_UID, TEST_GID, CAP_NET_RAW };
+FIXTURE_VARIANT_ADD(owner, undumpable) { false, TEST_UID, TEST_GID, .undumpable = true };
+FIXTURE_VARIANT_ADD(owner, own_user_namespace) { true, TEST_UID, TEST_GID, .userns = true };
+FIXTURE_VARIANT_ADD(owner, other_user_namespace) { false, OTHER_UID, OTHER_GID, .userns = true };
+FIXTURE_VARIANT_ADD(owner, inner_pid_namespace) { true, TEST_UID, TEST_GID, .pidns = true };
+
+TEST_F(owner, gives_details_only_to_who_could_read_proc)
+{
+	const struct softdev *dev = test_device(SOFTDEV_SIW);
+	struct child owner, reader;
+	const struct res_row *row;
+	uint32_t ctxn;
+
+	if (child_clone(&owner, variant->pidns ? CLONE_NEWPID : 0, 0)) {
+		if (variant->uid)
+			become(variant->uid, variant->gid, variant->cap);
+		if (variant->userns)
+			enter_user_namespace();
+		must(!prctl(PR_SET_DUMPABLE, !variant->undumpable));
+		child_send_fd(&owner, new_context(dev)->cmd_fd);
+		child_park();
+	}
+	child_recv_fd(&owner);
+	ctxn = res_newest(dev, RES_CTX);
+
+	if (child_fork(&reader)) {
+		become_user(TEST_UID, TEST_GID);
+		row = res_row(dev, RES_CTX, ctxn);
+		must(can_read_fds(owner.pid) == variant->details);
+		must(row_num(row, ATTR(RES_PID)) == owner.pid);
+		must(row_num(row, ATTR(RES_UID)) == (variant->details ? TEST_UID : ABSENT));
+		must(row_has(row, ATTR(RES_CGROUP_ID)) == variant->details);
+		_exit(0);
+	}
+	child_join(&reader);
+
+	child_kill(&owner);
+	become_user(TEST_UID, TEST_GID);
+	row = res_row(dev, RES_CTX, ctxn);
+	EXPECT_EQ(RDMA_NL_RES_OWNER_EXITED, row_num(row, ATTR(RES_OWNER)));
+	EXPECT_EQ(variant->details ? owner.pid : ABSENT, row_num(row, ATTR(RES_CREATOR_PID)));
+	EXPECT_EQ(variant->details, row_has(row, ATTR(RES_CREATOR_COMM)));
+	EXPECT_EQ(variant->details, row_has(row, ATTR(RES_UID)));
+}
+
+static const struct res_row *own_context(const struct softdev *dev)
+{
+	new_context(dev);
+	return res_row(dev, RES_CTX, res_newest(dev, RES_CTX));
+}
+
+TEST_F(once, uid_is_given_in_the_readers_user_namespace)
+{
+	const struct res_row *row;
+
+	become_user(TEST_UID, TEST_GID);
+	enter_user_namespace();
+	EXPECT_EQ(0, row_num(own_context(self->dev), ATTR(RES_UID)));
+
+	/* A namespace that maps nobody. */
+	ASSERT_EQ(0, unshare(CLONE_NEWUSER));
+	row = own_context(self->dev);
+	EXPECT_FALSE(row_has(row, ATTR(RES_UID)));
+	EXPECT_TRUE(row_has(row, ATTR(RES_CGROUP_ID)));
+}
