@@ -236,21 +236,21 @@ static void prepare(const struct softdev *dev)
 	owned_create(&owned, dev);
 }
 
-#define SEED (test_seed(1) * 4 + variant->type * 2 + variant->user)
+#define SEED (test_seed(1) * 2 + variant->user)
 
-TEST_F(each, short_attributes_are_refused_with_a_reason)
+TEST_F(both, short_attributes_are_refused_with_a_reason)
 {
 	prepare(self->dev);
 	send_to_every_command(self->dev, SEED, send_short);
 }
 
-TEST_F(each, request_counts_up_to_a_cut_attribute)
+TEST_F(both, request_counts_up_to_a_cut_attribute)
 {
 	prepare(self->dev);
 	send_to_every_command(self->dev, SEED, send_cut);
 }
 
-TEST_F(each, oversized_repeated_and_unknown_attributes_change_nothing)
+TEST_F(both, oversized_repeated_and_unknown_attributes_change_nothing)
 {
 	unsigned int seed = SEED;
 
@@ -260,7 +260,7 @@ TEST_F(each, oversized_repeated_and_unknown_attributes_change_nothing)
 	send_to_every_command(self->dev, seed, send_unknown);
 }
 
-TEST_F(each, arbitrary_attributes_get_an_answer_or_a_reason)
+TEST_F(both, arbitrary_attributes_get_an_answer_or_a_reason)
 {
 	prepare(self->dev);
 	send_to_every_command(self->dev, SEED, send_arbitrary);

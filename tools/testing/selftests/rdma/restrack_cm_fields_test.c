@@ -129,7 +129,7 @@ TEST_F(root, qp_type_is_given_without_a_qp)
 	EXPECT_FALSE(row_has(row, ATTR(RES_LQPN)));
 }
 
-TEST_F(each, qp_number_goes_away_with_the_qp)
+TEST_F(both, qp_number_goes_away_with_the_qp)
 {
 	struct cm_pair pair;
 

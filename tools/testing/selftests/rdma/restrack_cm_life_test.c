@@ -23,7 +23,7 @@ static bool has_no_device(const struct res_row *row)
 	       !row_has(row, ATTR(DEV_NODE_TYPE)) && !row_has(row, ATTR(PORT_INDEX));
 }
 
-TEST_F(each, idn_is_the_same_from_creation_to_destruction)
+TEST_F(both, idn_is_the_same_from_creation_to_destruction)
 {
 	struct rdma_cm_id *id = cm_new_id(NULL);
 	uint32_t idn = res_newest(NULL, RES_CM_ID);

@@ -39,7 +39,7 @@ TEST_F(each, request_can_be_accepted_after_the_old_channel_is_closed)
 	}
 }
 
-TEST_F(each, another_process_takes_over_and_accepts)
+TEST_F(both, another_process_takes_over_and_accepts)
 {
 	struct ibv_context *ctx = new_context(self->dev);
 
@@ -119,7 +119,7 @@ TEST_F(root, fetched_request_stays_on_the_old_channel)
 }
 
 /* Handles are the lowest free ones, so a program can hit on that of a request. */
-TEST_F(each, request_takes_no_commands_until_it_is_fetched)
+TEST_F(both, request_takes_no_commands_until_it_is_fetched)
 {
 	struct rdma_cm_id *client = cm_new_id(NULL);
 	int fd = ucma_open(), other = ucma_open();

@@ -182,7 +182,13 @@ TEST_F(root, age_restarts_at_each_event)
 	EXPECT_LE(seen, now_ms() - start + TICK_MS);
 }
 
-TEST_F(each, child_names_its_listener)
+/* On siw, a client that has had no answer would hold up our exit for 10 s. */
+static void refuse_all(struct rdma_cm_id *listener)
+{
+	close(listener->channel->fd);
+}
+
+TEST_F(both, child_names_its_listener)
 {
 	for (int wildcard = 0; wildcard < 2; wildcard++) {
 		const char *ip = self->dev->ipv4;
@@ -197,6 +203,7 @@ TEST_F(each, child_names_its_listener)
 			  row_num(listener, ATTR(RES_CM_LISTENER)));
 		EXPECT_FALSE(row_has(cm_row(self->dev, pair.client), ATTR(RES_CM_LISTENER)));
 		EXPECT_FALSE(row_has(cm_row(self->dev, pair.server), ATTR(RES_CM_BACKLOG)));
+		refuse_all(pair.listener);
 	}
 }
 
@@ -205,7 +212,7 @@ static int64_t pending(const struct softdev *dev, struct rdma_cm_id *listener)
 	return row_num(cm_row(dev, listener), ATTR(RES_CM_PENDING));
 }
 
-TEST_F(each, listener_counts_requests_until_they_are_fetched)
+TEST_F(both, listener_counts_requests_until_they_are_fetched)
 {
 	for (int wildcard = 0; wildcard < 2; wildcard++) {
 		struct rdma_cm_id *id = cm_listen(NULL, wildcard ? "0.0.0.0" : self->dev->ipv4, 5);
@@ -222,6 +229,7 @@ TEST_F(each, listener_counts_requests_until_they_are_fetched)
 		cm_expect(id->channel, EVENT(CONNECT_REQUEST));
 		EXPECT_EQ(0, pending(self->dev, id));
 		EXPECT_EQ(5, row_num(cm_any_row(cm_idn_of(id)), ATTR(RES_CM_BACKLOG)));
+		refuse_all(id);
 	}
 }
 
@@ -243,4 +251,5 @@ TEST_F(siw, request_over_the_backlog_is_not_counted)
 	ASSERT_TRUE(wait_readable(id->channel->fd, DEADLINE_MS));
 	cm_expect(cm_connect(self->dev->ipv4, cm_port(id))->channel, EVENT(REJECTED));
 	EXPECT_EQ(1, pending(self->dev, id));
+	refuse_all(id);
 }

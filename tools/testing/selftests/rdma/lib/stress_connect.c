@@ -77,7 +77,8 @@ static void connect_once(struct stress *stress, const struct softdev *dev)
 	};
 	static unsigned int turn;
 	enum stress_op op = ops[turn++ % ARRAY_SIZE(ops)];
-	bool client_first = below(2);
+	/* On siw, a client that has had no answer takes 10 s to destroy. */
+	bool client_first = op != STRESS_ABANDON && below(2);
 	struct cm_pair pair = {};
 
 	if (send_request(&pair, dev)) {

@@ -121,8 +121,8 @@ static size_t reregister(struct keeper *keeper)
 	for (unsigned int slot = 0; slot < STRESS_SLOTS; slot++) {
 		if (stress_slot_table(slot) != RES_MR || below(4))
 			continue;
-		must(!ibv_rereg_mr(keeper->objects[slot], IBV_REREG_MR_CHANGE_PD,
-				   keeper->pds[below(2)], NULL, 0, 0));
+		must(!rereg_mr(keeper->objects[slot], IBV_REREG_MR_CHANGE_PD,
+			       keeper->pds[below(2)], 0, 0));
 		count++;
 	}
 	return count;
