@@ -21,16 +21,17 @@ is_listening() { "$RDMA_6_1" res show cm_id | grep "LISTEN.*$1:" >/dev/null; }
 has_no_user_rows() { [ -z "$("$RDMA_6_1" res show ctx)" ]; }
 
 start_rping() {
+	local pings line
 	rping -s -P -a "$1" -p 7174 >/dev/null 2>&1 &
 	pids+=($!)
 	disown
 	await "the rping server" is_listening "$1"
-	stdbuf -oL rping -c -v -a "$1" -p 7174 >"/tmp/rping-$1" 2>&1 &
+	exec {pings}< <(exec stdbuf -oL rping -c -v -a "$1" -p 7174 2>&1)
 	pids+=($!)
-	disown
-	await "the first ping to $1" grep -qs 'ping data' "/tmp/rping-$1"
+	read -r -t 120 -u "$pings" line
 	# The connection stays up, and the emulated CPUs are free again.
 	kill -STOP "${pids[-1]}"
+	[[ $line = 'ping data'* ]] || { echo "error: rping to $1: $line" >&2 && exit 1; }
 }
 
 start_nvme() {
@@ -81,7 +82,7 @@ stop_workloads() {
 	set +e
 	kill -KILL "${pids[@]}" 2>/dev/null
 	echo 1 | tee /sys/class/nvme/nvme*/delete_controller >/dev/null
-	rm "$NVMET/ports/1/subsystems/$NQN" /tmp/disk /tmp/rping-*
+	rm "$NVMET/ports/1/subsystems/$NQN" /tmp/disk
 	rmdir "$NVMET/ports/1" "$NVMET/subsystems/$NQN"{/namespaces/1,}
 	await "the contexts to close" has_no_user_rows
 	await "the job's cgroup to empty" grep -qx 'populated 0' /sys/fs/cgroup/job_17/cgroup.events
