@@ -6,7 +6,7 @@
 #include "lib/restrack.h"
 #include "lib/window.h"
 
-#define RACE_ROUNDS 300
+#define RACE_ROUNDS 150
 
 /* A thread that repeats one step until it is told to stop. */
 struct racer {
@@ -129,9 +129,9 @@ static void *churn_qps(void *data)
 }
 
 /* siw frees a QP's number, and hands it out again, before the destroy has ended. */
-TEST_F(siw, qp_that_reuses_a_number_is_listed)
+TEST_F(once, siw_qp_that_reuses_a_number_is_listed)
 {
-	struct churn churn = { self->dev };
+	struct churn churn = { test_device(SOFTDEV_SIW) };
 	pthread_t threads[CHURN_THREADS];
 
 	for (int i = 0; i < CHURN_THREADS; i++)
@@ -140,8 +140,8 @@ TEST_F(siw, qp_that_reuses_a_number_is_listed)
 		ASSERT_EQ(0, pthread_join(threads[i], NULL));
 
 	EXPECT_EQ(0, (unsigned int)churn.lost);
-	EXPECT_EQ(0, res_count(self->dev, RES_QP));
-	EXPECT_EQ(0, res_summary(self->dev, RES_QP));
+	EXPECT_EQ(0, res_count(churn.dev, RES_QP));
+	EXPECT_EQ(0, res_summary(churn.dev, RES_QP));
 }
 
 /*

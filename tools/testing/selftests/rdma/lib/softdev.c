@@ -164,13 +164,26 @@ unsigned int softdev_mark(void)
 	return *netdevs_made;
 }
 
+/* For a missing name, if_nametoindex() makes the kernel run modprobe. */
+static bool netdev_exists(const char *name)
+{
+	struct if_nameindex *list = if_nameindex();
+	bool found = false;
+
+	must(list);
+	for (size_t i = 0; list[i].if_name; i++)
+		found |= !strcmp(list[i].if_name, name);
+	if_freenameindex(list);
+	return found;
+}
+
 void softdev_sweep(unsigned int mark)
 {
 	for (unsigned int number = mark; number < *netdevs_made; number++) {
 		struct softdev dev = {};
 
 		name_netdev(&dev, number);
-		if (!if_nametoindex(dev.netdev))
+		if (!netdev_exists(dev.netdev))
 			continue;
 		if (find_rdma(&dev))
 			softdev_del_rdma(&dev);
