@@ -95,25 +95,18 @@ static int put_snapshot(struct sk_buff *msg,
 	return put_conn(msg, snap);
 }
 
-/**
- * c4iw_fill_ep() - Append the table of a cm_id's endpoint, if it has one
- * @msg: Netlink message, left as it was on failure
- * @cm_id: The iWARP cm_id, which the caller keeps alive
- *
- * Context: Sleeps, and may drop the endpoint's last reference.
- * Return: 0 or -EMSGSIZE.
- */
-int c4iw_fill_ep(struct sk_buff *msg, struct iw_cm_id *cm_id)
+int c4iw_fill_res_cm_id_entry(struct sk_buff *msg, struct rdma_cm_id *cm_id)
 {
+	struct iw_cm_id *iw_id = rdma_iw_cm_id(cm_id);
 	struct c4iw_ep_snapshot snap = {};
 	struct c4iw_ep_common *epc;
 	struct nlattr *table;
 
-	epc = c4iw_get_cm_id_ep(cm_id);
+	epc = iw_id ? c4iw_get_cm_id_ep(iw_id) : NULL;
 	if (!epc)
 		return 0;
 	snapshot_ep(epc, &snap);
-	c4iw_put_ep(epc);
+	c4iw_put_ep(epc);	/* may be the last reference */
 
 	table = nla_nest_start_noflag(msg, RDMA_NLDEV_ATTR_DRIVER);
 	if (!table)
@@ -124,11 +117,4 @@ int c4iw_fill_ep(struct sk_buff *msg, struct iw_cm_id *cm_id)
 	}
 	nla_nest_end(msg, table);
 	return 0;
-}
-
-int c4iw_fill_res_cm_id_entry(struct sk_buff *msg, struct rdma_cm_id *cm_id)
-{
-	struct iw_cm_id *iw_id = rdma_iw_cm_id(cm_id);
-
-	return iw_id ? c4iw_fill_ep(msg, iw_id) : 0;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * KUnit tests for the driver tables of cm_id and MR rows. Included by cm.c, so
- * that endpoints are made and freed by its static functions.
+ * KUnit tests for the driver tables of cm_id, MR and CQ rows. Included by cm.c,
+ * so that endpoints are made and freed by its static functions.
  *
  * There is no adapter: where the firmware would move an endpoint along, the
  * test sets the fields. Tables are read back from the skb as
@@ -9,16 +9,19 @@
  */
 
 #include <kunit/test.h>
+#include <linux/cred.h>
 #include <linux/delay.h>
 #include <linux/etherdevice.h>
 #include <linux/kthread.h>
 #include <linux/seq_buf.h>
 #include <linux/sizes.h>
+#include <rdma/rdma_cm.h>
 
+#include "../../core/cma_priv.h"
 #include "t4_regs.h"
 
 #define TEST_ATIDS	4
-#define TEST_ROOM	512
+#define TEST_ROOM	2048
 #define TEST_STAG	0x12ab
 #define TEST_TIMEOUT	(20 * HZ)
 
@@ -29,14 +32,21 @@ struct fixture {
 	struct c4iw_dev dev;
 	struct tid_info tids;
 	union aopen_entry atid_tab[TEST_ATIDS];
+	/* rdma_cm makes one of these only for a registered device */
+	struct rdma_id_private id_priv;
 	struct iw_cm_id *cm_id;
 	struct sk_buff *msg;
-	char text[256];
+	char text[1024], saved_text[1024];
 
 	/* For a fill in another thread */
 	struct work_struct work;
 	int work_ret;
 };
+
+static int fill(struct fixture *f)
+{
+	return c4iw_fill_res_cm_id_entry(f->msg, &f->id_priv.id);
+}
 
 /* Start a dump message with one open row and exactly @room bytes left. */
 static void start_row(struct kunit *test, unsigned int room)
@@ -102,7 +112,7 @@ static const char *ep_table(struct kunit *test)
 
 	start_row(test, TEST_ROOM);
 	start = f->msg->len;
-	KUNIT_ASSERT_EQ(test, c4iw_fill_ep(f->msg, f->cm_id), 0);
+	KUNIT_ASSERT_EQ(test, fill(f), 0);
 	return read_table(test, start);
 }
 
@@ -194,6 +204,10 @@ static struct c4iw_ep *new_request(struct kunit *test, enum c4iw_ep_state state)
 
 static void idle_cm_id_has_no_table(struct kunit *test)
 {
+	struct fixture *f = test->priv;
+
+	KUNIT_EXPECT_STREQ(test, ep_table(test), "");
+	f->id_priv.cm_id.iw = NULL;
 	KUNIT_EXPECT_STREQ(test, ep_table(test), "");
 }
 
@@ -252,24 +266,22 @@ static void check_every_size(struct kunit *test, struct c4iw_ep_common *epc)
 	u8 before[NLMSG_HDRLEN + NLA_HDRLEN];
 	struct fixture *f = test->priv;
 	unsigned int room, needed;
-	char want[sizeof(f->text)];
 
-	strscpy(want, ep_table(test));
+	strscpy(f->saved_text, ep_table(test));
 	needed = f->msg->len - sizeof(before);
 	KUNIT_ASSERT_GT(test, needed, 0);
 
 	for (room = 0; room < needed; room++) {
 		start_row(test, room);
 		memcpy(before, f->msg->data, sizeof(before));
-		KUNIT_ASSERT_EQ_MSG(test, c4iw_fill_ep(f->msg, f->cm_id), -EMSGSIZE,
-				    "%u of %u bytes", room, needed);
+		KUNIT_ASSERT_EQ_MSG(test, fill(f), -EMSGSIZE, "%u of %u bytes", room, needed);
 		KUNIT_ASSERT_EQ(test, f->msg->len, sizeof(before));
 		KUNIT_ASSERT_MEMEQ(test, f->msg->data, before, sizeof(before));
 	}
 
 	start_row(test, needed);
-	KUNIT_EXPECT_EQ(test, c4iw_fill_ep(f->msg, f->cm_id), 0);
-	KUNIT_EXPECT_STREQ(test, read_table(test, sizeof(before)), want);
+	KUNIT_EXPECT_EQ(test, fill(f), 0);
+	KUNIT_EXPECT_STREQ(test, read_table(test, sizeof(before)), f->saved_text);
 	KUNIT_EXPECT_EQ(test, kref_read(&epc->kref), 1);
 }
 
@@ -373,7 +385,7 @@ static void fill_work(struct work_struct *work)
 {
 	struct fixture *f = container_of(work, struct fixture, work);
 
-	f->work_ret = c4iw_fill_ep(f->msg, f->cm_id);
+	f->work_ret = fill(f);
 }
 
 /*
@@ -500,15 +512,25 @@ static struct ib_mr *new_mr(struct kunit *test, unsigned int megs)
 	return &mhp->ibmr;
 }
 
-/* The table of @mr, in a row in which the core has put @core_attr */
+static struct nlattr *start_mr_row(struct kunit *test, int core_attr)
+{
+	struct fixture *f = test->priv;
+	struct nlattr *row = nla_nest_start_noflag(f->msg, RDMA_NLDEV_ATTR_RES_MR_ENTRY);
+
+	KUNIT_ASSERT_NOT_NULL(test, row);
+	KUNIT_ASSERT_EQ(test, nla_put_u32(f->msg, core_attr, TEST_STAG), 0);
+	return row;
+}
+
+/* The table of @mr, in a second row in which the core has put @core_attr */
 static const char *mr_table(struct kunit *test, struct ib_mr *mr, int core_attr)
 {
 	struct fixture *f = test->priv;
 	unsigned int start;
 
 	start_row(test, TEST_ROOM);
-	KUNIT_ASSERT_NOT_NULL(test, nla_nest_start_noflag(f->msg, RDMA_NLDEV_ATTR_RES_MR_ENTRY));
-	KUNIT_ASSERT_EQ(test, nla_put_u32(f->msg, core_attr, TEST_STAG), 0);
+	nla_nest_end(f->msg, start_mr_row(test, RDMA_NLDEV_ATTR_RES_RKEY));
+	start_mr_row(test, core_attr);
 	start = f->msg->len;
 	KUNIT_ASSERT_EQ(test, c4iw_fill_res_mr_entry(f->msg, mr), 0);
 	return read_table(test, start);
@@ -531,6 +553,40 @@ static void mr_key_is_hidden_along_with_rkey(struct kunit *test)
 static void unreadable_mr_has_no_table(struct kunit *test)
 {
 	KUNIT_EXPECT_STREQ(test, mr_table(test, new_mr(test, 0), RDMA_NLDEV_ATTR_RES_RKEY), "");
+}
+
+/* The table of a kernel CQ with a completion that names an STag */
+static const char *cq_table(struct kunit *test)
+{
+	struct c4iw_cq *chp = kunit_kzalloc(test, sizeof(*chp), GFP_KERNEL);
+	struct t4_cqe cqe = { .u.rcqe = { cpu_to_be32(TEST_STAG), cpu_to_be32(7) } };
+	struct fixture *f = test->priv;
+	unsigned int start;
+
+	KUNIT_ASSERT_NOT_NULL(test, chp);
+	spin_lock_init(&chp->lock);
+	chp->cq.queue = &cqe;
+	chp->cq.size = 1;
+
+	start_row(test, TEST_ROOM);
+	start = f->msg->len;
+	KUNIT_ASSERT_EQ(test, c4iw_fill_res_cq_entry(f->msg, &chp->ibcq), 0);
+	return read_table(test, start);
+}
+
+static void cqe_wrid_needs_net_admin(struct kunit *test)
+{
+	struct cred *cred;
+
+	KUNIT_EXPECT_NOT_NULL(test, strstr(cq_table(test), " wrid_hi:x32=12ab wrid_low:x32=7 "));
+
+	/* Each test has a thread of its own. */
+	cred = prepare_creds();
+	KUNIT_ASSERT_NOT_NULL(test, cred);
+	cap_lower(cred->cap_effective, CAP_NET_ADMIN);
+	commit_creds(cred);
+	KUNIT_EXPECT_NULL(test, strstr(cq_table(test), "wrid"));
+	KUNIT_EXPECT_NOT_NULL(test, strstr(cq_table(test), " len:u32=0 bits_type_ts:"));
 }
 
 static void release_fixture(void *data)
@@ -565,6 +621,9 @@ static int fixture_init(struct kunit *test)
 	f->cm_id = iw_create_cm_id(&f->dev.ibdev, NULL, NULL);
 	if (IS_ERR(f->cm_id))
 		return PTR_ERR(f->cm_id);
+	f->dev.ibdev.node_type = RDMA_NODE_RNIC;
+	f->id_priv.id.device = &f->dev.ibdev;
+	f->id_priv.cm_id.iw = f->cm_id;
 	return kunit_add_action_or_reset(test, release_fixture, f);
 }
 
@@ -588,6 +647,7 @@ static struct kunit_case c4iw_restrack_cases[] = {
 	KUNIT_CASE(mr_key_is_shown_along_with_rkey),
 	KUNIT_CASE(mr_key_is_hidden_along_with_rkey),
 	KUNIT_CASE(unreadable_mr_has_no_table),
+	KUNIT_CASE(cqe_wrid_needs_net_admin),
 	{}
 };
 

@@ -86,6 +86,21 @@ void siw_cep_unlink(struct iw_cm_id *id)
 	siw_id_set_cep(id, NULL);
 }
 
+/* The endpoint that is linked to @id, with a reference, or NULL */
+struct siw_cep *siw_id_get_cep(struct iw_cm_id *id)
+{
+	struct siw_device *sdev = to_siw_dev(id->device);
+	struct siw_cep *cep;
+	unsigned long flags;
+
+	spin_lock_irqsave(&sdev->lock, flags);
+	cep = id->provider_data;
+	if (cep)
+		siw_cep_get(cep);
+	spin_unlock_irqrestore(&sdev->lock, flags);
+	return cep;
+}
+
 static bool siw_id_read_info(struct iw_cm_id *id, struct siw_cep_info *info)
 {
 	struct siw_device *sdev = to_siw_dev(id->device);

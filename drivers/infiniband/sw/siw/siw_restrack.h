@@ -25,6 +25,7 @@ struct siw_cep_info {
 void siw_cep_publish(struct siw_cep *cep);
 void siw_cep_link(struct siw_cep *cep);
 void siw_cep_unlink(struct iw_cm_id *id);
+struct siw_cep *siw_id_get_cep(struct iw_cm_id *id);
 int siw_fill_res_cm_id_entry(struct sk_buff *msg, struct rdma_cm_id *cm_id);
 
 #endif
