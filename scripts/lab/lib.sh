@@ -148,6 +148,14 @@ side_check_out() {
 	GIT_INDEX_FILE=$SIDE/index src --work-tree="$SIDE/src" read-tree -u --reset "$1"
 }
 
+# standalone COMMIT: of the C files on standard input, those that no neighbour includes.
+standalone() {
+	local file
+	while read -r file; do
+		src grep -qF "#include \"${file##*/}\"" "$1" -- "${file%/*}" || echo "$file"
+	done
+}
+
 # prune DIR KEEP: of the entries unused for three hours, keep only the newest.
 prune() {
 	local old

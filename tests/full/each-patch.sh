@@ -8,7 +8,7 @@ project linux
 
 side_tree each-patch base
 mapfile -t sources < <(src diff-tree -r --name-only base "$LINUX_COMMIT" -- 'drivers/*.c' \
-	:!drivers/infiniband/core)
+	:!drivers/infiniband/core | standalone "$LINUX_COMMIT")
 
 # warnings_at COMMIT
 warnings_at() {
