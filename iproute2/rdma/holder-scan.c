@@ -137,7 +137,8 @@ static void read_fdinfo(struct scan *scan, const char *task,
 			add(scan, holder);
 
 	if (holder->kind == HOLDER_UVERBS && !*holder->dev && !ferror(file)) {
-		scan->found->undescribed = true;
+		/* Any kernel is silent about a file whose device is gone. */
+		scan->found->undescribed |= !holder->node.deleted;
 		name_from_sysfs(holder);
 		add(scan, holder);
 	} else if (holder->kind != HOLDER_CM_ID && *holder->dev) {

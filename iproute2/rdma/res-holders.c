@@ -50,10 +50,11 @@ static void print_holder(struct rd *rd, const struct holder *holder)
 
 	if (holder->kind == HOLDER_EVENT)
 		print_word("via", "event-channel");
-	if (holder->kind == HOLDER_MAPPING) {
+	if (holder->kind == HOLDER_MAPPING)
 		print_word("via", "mapping");
+	if (holder->kind == HOLDER_MAPPING ||
+	    (holder->kind == HOLDER_UVERBS && !*holder->dev))
 		print_bool(PRINT_ANY, "possible", "possible %s ", true);
-	}
 	newline(rd);
 }
 
