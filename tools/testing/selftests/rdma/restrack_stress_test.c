@@ -13,6 +13,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 
 #include "lib/stress.h"
@@ -67,6 +68,9 @@ static void start(struct process *process, role_t role, int type, bool as_user)
 	must(dup2(process->log, STDERR_FILENO) >= 0);
 	must(!syscall(__NR_close_range, STDERR_FILENO + 1, ~0U, 0));
 	srandom(seed);
+	/* Or a round would mostly wait for its namespace. */
+	if (role != stress_netns)
+		must(!setpriority(PRIO_PROCESS, 0, 10));
 	if (as_user)
 		become_user(TEST_UID, TEST_GID);
 	role(stress, &stress->devs[type]);
@@ -205,11 +209,6 @@ static void end_round(struct round *round, enum ending ending)
 	kill_children();
 }
 
-static size_t count_ids(void)
-{
-	return res_count(NULL, RES_CM_ID);
-}
-
 static unsigned int setting(const char *name)
 {
 	const char *text = getenv(name) ?: "0";
@@ -226,8 +225,11 @@ TEST_F_TIMEOUT(once, tables_stay_exact_under_every_race, 2 * MAX_SECONDS)
 	unsigned int endings = setting("RESTRACK_UNLOAD") ? END_UNLOAD + 1 : END_UNLOAD;
 	unsigned int seconds = setting("RESTRACK_SECONDS"), rounds = 0;
 	uint64_t began = now_ms();
-	size_t ids = count_ids();
+	size_t ids;
 
+	/* Each new namespace would pay for this idle device. */
+	ASSERT_EQ(0, softdev_del_rdma(self->dev));
+	ids = res_count(NULL, RES_CM_ID);
 	srandom(test_seed(1));
 	must(!prctl(PR_SET_CHILD_SUBREAPER, 1));
 	stress = mmap(NULL, sizeof(*stress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
@@ -240,7 +242,7 @@ TEST_F_TIMEOUT(once, tables_stay_exact_under_every_race, 2 * MAX_SECONDS)
 		begin_round(&round);
 		run_round(&round, rounds < endings ? 0 : below(LONG_ROUND_MS));
 		end_round(&round, rounds++ % endings);
-		ASSERT_TRUE(eventually(count_ids() == ids));
+		ASSERT_TRUE(eventually(res_count(NULL, RES_CM_ID) == ids));
 	}
 
 	ksft_print_msg("%u rounds in %u s\n", rounds, (unsigned int)((now_ms() - began) / 1000));

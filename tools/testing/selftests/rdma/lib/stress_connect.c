@@ -153,6 +153,7 @@ void stress_kill(struct stress *stress, const struct softdev *dev)
 void stress_netns(struct stress *stress, const struct softdev *unused)
 {
 	for (;;) {
+		uint64_t began = now_ms();
 		struct child tenant;
 		uint16_t port;
 
@@ -169,7 +170,7 @@ void stress_netns(struct stress *stress, const struct softdev *unused)
 		child_join(&tenant);
 		for (int type = 0; type < SOFTDEV_TYPES; type++)
 			stress->done[type][STRESS_NETNS]++;
-		/* Namespaces are freed in the background; do not let them pile up. */
-		usleep(below(4000000));
+		/* Namespaces are costly, and freed in the background: leave time for the rest. */
+		usleep(1000 * below(10 * (now_ms() - began) + 1));
 	}
 }
