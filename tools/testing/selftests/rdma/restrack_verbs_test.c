@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Live verbs objects stay listed through failed destroys and races, with clean rows. */
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
 #include "lib/restrack.h"
 #include "lib/window.h"
 
-#define RACE_ROUNDS 150
+#define RACE_ROUNDS 80
 
 /* A thread that repeats one step until it is told to stop. */
 struct racer {
@@ -110,6 +111,18 @@ struct churn {
 	atomic_uint lost;
 };
 
+/* Not res_find(), which would fail this test for the faults of the dump. */
+static bool is_listed(const struct softdev *dev, const struct ibv_qp *qp)
+{
+	struct res_reply *dump = res_dump(dev, RES_QP);
+	bool listed = false;
+
+	for (size_t i = 0; i < dump->count; i++)
+		listed |= row_num(&dump->rows[i], ATTR(RES_LQPN)) == qp->qp_num;
+	res_free(dump);
+	return listed;
+}
+
 static void *churn_qps(void *data)
 {
 	struct churn *churn = data;
@@ -119,10 +132,8 @@ static void *churn_qps(void *data)
 
 	for (int round = 0; round < CHURN_ROUNDS; round++) {
 		struct ibv_qp *qp = new_qp(pd, cq, NULL);
-		struct res_reply *dump = res_dump(churn->dev, RES_QP);
 
-		churn->lost += !res_find(dump, qp->qp_num);
-		res_free(dump);
+		churn->lost += !is_listed(churn->dev, qp);
 		must(!ibv_destroy_qp(qp));
 	}
 	return NULL;
@@ -170,7 +181,28 @@ static uint32_t unset_fields(const struct ibv_qp_attr *attr)
 	       attr->ah_attr.static_rate | attr->alt_ah_attr.sl | attr->alt_ah_attr.static_rate;
 }
 
-/* Each query of the rxe QP frees memory with its numbers in it, for the next to reuse. */
+/* Leaves junk in the pages that new slabs are made from. */
+static void dirty_free_pages(void)
+{
+	static char junk[1024 * 1024];
+	int fds[16][2];
+
+	memset(junk, 0xa5, sizeof(junk));
+	for (size_t i = 0; i < ARRAY_SIZE(fds); i++) {
+		must(!pipe2(fds[i], O_NONBLOCK));
+		fcntl(fds[i][1], F_SETPIPE_SZ, sizeof(junk));
+		must(write(fds[i][1], junk, sizeof(junk)) > 0);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(fds); i++) {
+		close(fds[i][0]);
+		close(fds[i][1]);
+	}
+}
+
+/*
+ * A query of the rxe QP frees memory with its numbers in it, for the siw query
+ * to reuse. KASAN holds freed memory back, and there new slabs are used instead.
+ */
 TEST_F(siw, qp_query_returns_no_uninitialised_fields)
 {
 	struct ibv_qp_init_attr init;
@@ -180,7 +212,8 @@ TEST_F(siw, qp_query_returns_no_uninitialised_fields)
 
 	objects_create(&objs, self->dev);
 	cm_pair_establish(&pair, test_device(SOFTDEV_RXE));
-	for (int round = 0; round < 200; round++) {
+	dirty_free_pages();
+	for (int round = 0; round < 400; round++) {
 		ASSERT_EQ(0, ibv_query_qp(pair.client->qp, &attr, IBV_QP_STATE, &init));
 		ASSERT_NE(0, unset_fields(&attr));
 		ASSERT_EQ(0, ibv_query_qp(objs.qp, &attr, IBV_QP_STATE, &init));

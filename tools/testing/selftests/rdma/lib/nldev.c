@@ -8,7 +8,7 @@
 #define CMD(name) RDMA_NLDEV_CMD_##name
 
 /* So many reads in a row with nothing new mean that the dump is stuck. */
-#define MAX_EMPTY_READS 1000
+#define MAX_EMPTY_READS 100
 
 const struct res_table_info res_tables[RES_TABLES] = {
 	[RES_CTX] = { "ctx", CMD(RES_CTX_GET), ATTR(RES_CTXN), ATTR(RES_CTX), ATTR(RES_CTX_ENTRY) },

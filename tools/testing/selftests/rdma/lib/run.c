@@ -2,7 +2,6 @@
 #include <dlfcn.h>
 #include <glob.h>
 #include <infiniband/verbs.h>
-#include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -142,21 +141,18 @@ static void add_devices(void)
 
 /*
  * Once, and not in every test. libibverbs loads all of its providers unless
- * those present cover every device, and they make each fork twice as slow.
+ * those present cover every device, and each one slows every fork.
  */
 static void load_providers(void)
 {
-	glob_t found;
-	Dl_info lib;
+	void *lib = dlopen("libibverbs.so.1", RTLD_NOW | RTLD_NOLOAD);
+	glob_t found = {};
+	char dir[PATH_MAX];
 
-	if (dladdr(dlsym(RTLD_DEFAULT, "ibv_open_device"), &lib)) {
-		const char *dir = dirname(format("%s", lib.dli_fname));
-
-		if (!glob(format("%s/libibverbs/lib{rxe,siw}-rdmav*.so", dir), GLOB_BRACE, NULL,
-			  &found))
-			for (size_t i = 0; i < found.gl_pathc; i++)
-				dlopen(found.gl_pathv[i], RTLD_NOW);
-	}
+	if (lib && !dlinfo(lib, RTLD_DI_ORIGIN, dir))
+		glob(format("%s/libibverbs/lib{rxe,siw}-rdmav*.so", dir), GLOB_BRACE, NULL, &found);
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		dlopen(found.gl_pathv[i], RTLD_NOW);
 	ibv_free_device_list(ibv_get_device_list(NULL));
 }
 
