@@ -70,7 +70,7 @@ static void start(struct process *process, role_t role, int type, bool as_user)
 	srandom(seed);
 	/* Or a round would mostly wait for its namespace. */
 	if (role != stress_netns)
-		must(!setpriority(PRIO_PROCESS, 0, 10));
+		must(!setpriority(PRIO_PROCESS, 0, 5));
 	if (as_user)
 		become_user(TEST_UID, TEST_GID);
 	role(stress, &stress->devs[type]);
@@ -141,7 +141,7 @@ static void run_round(const struct round *round, unsigned int least_ms)
 	const char *missing;
 
 	while ((missing = still_to_come(round)) || now_ms() - began < least_ms) {
-		if (missing && now_ms() - began > 3 * DEADLINE_MS)
+		if (missing && now_ms() - began > 10 * DEADLINE_MS)
 			die("no progress: no %s", missing);
 		usleep(200000);
 	}

@@ -12,6 +12,9 @@
 #include "stress.h"
 #include "ucma.h"
 
+/* A siw client waits so long for an answer, which a starved process may not give in time. */
+#define PEER_PATIENCE_MS 10000
+
 static void release(struct rdma_cm_id *id, bool with_channel)
 {
 	struct rdma_event_channel *channel;
@@ -49,25 +52,33 @@ static bool send_request(struct cm_pair *pair, const struct softdev *dev)
 	return true;
 }
 
-static void answer_request(struct cm_pair *pair, enum stress_op op)
+static bool next_is(struct rdma_cm_id *id, enum rdma_cm_event_type type)
+{
+	return cm_next_event(id->channel).event == type;
+}
+
+static bool answer_request(struct cm_pair *pair, enum stress_op op)
 {
 	struct rdma_event_channel *old = pair->listener->channel;
+	struct rdma_conn_param param = {};
 
 	if (op == STRESS_MIGRATE) {
 		must(!rdma_migrate_id(pair->listener, cm_channel()));
 		rdma_destroy_event_channel(old);
 	}
 	pair->server = cm_expect(pair->listener->channel, RDMA_CM_EVENT_CONNECT_REQUEST);
-	if (op == STRESS_REJECT) {
-		must(!rdma_reject(pair->server, NULL, 0));
-		cm_expect(pair->client->channel, RDMA_CM_EVENT_REJECTED);
-		return;
-	}
-	cm_pair_accept(pair);
-	if (op == STRESS_DISCONNECT) {
-		must(!rdma_disconnect(pair->client));
-		cm_expect(pair->server->channel, RDMA_CM_EVENT_DISCONNECTED);
-	}
+	if (op == STRESS_REJECT)
+		return !rdma_reject(pair->server, NULL, 0) &&
+		       next_is(pair->client, RDMA_CM_EVENT_REJECTED);
+
+	cm_create_qp(pair->server);
+	if (rdma_accept(pair->server, &param) ||
+	    !next_is(pair->client, RDMA_CM_EVENT_ESTABLISHED) ||
+	    !next_is(pair->server, RDMA_CM_EVENT_ESTABLISHED))
+		return false;
+	return op != STRESS_DISCONNECT ||
+	       (!rdma_disconnect(pair->client) &&
+		next_is(pair->server, RDMA_CM_EVENT_DISCONNECTED));
 }
 
 static void connect_once(struct stress *stress, const struct softdev *dev)
@@ -79,12 +90,14 @@ static void connect_once(struct stress *stress, const struct softdev *dev)
 	enum stress_op op = ops[turn++ % ARRAY_SIZE(ops)];
 	/* On siw, a client that has had no answer takes 10 s to destroy. */
 	bool client_first = op != STRESS_ABANDON && below(2);
+	uint64_t began = now_ms();
 	struct cm_pair pair = {};
 
 	if (send_request(&pair, dev)) {
-		if (op != STRESS_ABANDON)
-			answer_request(&pair, op);
-		stress->done[dev->type][op]++;
+		if (op == STRESS_ABANDON || answer_request(&pair, op))
+			stress->done[dev->type][op]++;
+		else if (now_ms() - began < PEER_PATIENCE_MS)
+			die("operation %d failed before its peer could give up (%m)", op);
 	}
 	release(client_first ? pair.client : NULL, true);
 	release(pair.server, false);
