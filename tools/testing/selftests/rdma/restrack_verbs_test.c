@@ -212,8 +212,9 @@ TEST_F(siw, qp_query_returns_no_uninitialised_fields)
 
 	objects_create(&objs, self->dev);
 	cm_pair_establish(&pair, test_device(SOFTDEV_RXE));
-	dirty_free_pages();
-	for (int round = 0; round < 400; round++) {
+	for (int round = 0; round < 900; round++) {
+		if (round % 300 == 0)
+			dirty_free_pages();
 		ASSERT_EQ(0, ibv_query_qp(pair.client->qp, &attr, IBV_QP_STATE, &init));
 		ASSERT_NE(0, unset_fields(&attr));
 		ASSERT_EQ(0, ibv_query_qp(objs.qp, &attr, IBV_QP_STATE, &init));
