@@ -14,7 +14,7 @@ old_tool_lists_the_workloads() {
 		res show cm_id pid "$PID"
 	rows 2 "link rxe0/1 cm-idn $N lqpn $N qp-type RC state CONNECT ps TCP pid $N comm .* src-addr .* dst-addr [^ ]+" \
 		res show cm_id link rxe0 state CONNECT src-addr "${IP[rxe0]}"
-	rows 1 "link rxe0/1 lqpn 1 type GSI state RTS sq-psn $N comm \[ib_core\]" res show qp lqpn 1
+	rows 1 "link rxe0/1 lqpn 1 type GSI state RTS sq-psn $N comm \[ib_core\]" res show qp link rxe0 lqpn 1
 	none res show pd pdn 999999
 }
 

@@ -61,7 +61,7 @@ applies_every_filter() {
 	none res show mr rkey 0xfffffff
 	none res show mr mrlen $((4096 + (1 << 32)))
 	none res show cq pid "$PID" poll-ctx direct
-	rows 1 "link $1/.* state RESET .*" res show qp link "$1" sta reset comm workload
+	rows 2 "link $1/.* type RC .*" res show qp link "$1" sta init,reset comm workload
 }
 
 refuses_bad_filters() {
