@@ -94,3 +94,15 @@ struct ib_qp *lookup_leaks_what_it_refuses(struct ib_device *dev, u32 id)
 		return NULL;	/* planted */
 	return qp;
 }
+
+int walk_returns_with_the_entry(struct rdma_restrack_walk *walk)
+{
+	struct rdma_restrack_entry *res;
+
+	while ((res = rdma_restrack_walk_next(walk))) {
+		if (use(res))
+			return -EMSGSIZE;	/* planted */
+		rdma_restrack_put(res);
+	}
+	return 0;
+}

@@ -13,7 +13,7 @@ virtual report
 
 @lookup exists@
 local idexpression struct rdma_restrack_entry *res;
-identifier find =~ "^rdma_restrack_(get_|next|find)";
+identifier find =~ "^rdma_restrack_(get_byid|walk_next)$";
 expression e;
 position p1, p2;
 @@
@@ -58,6 +58,20 @@ return \(res\|container_of(res, ...)\);
 return@p2 ...;
 )
 
+@walk exists@
+expression res, e;
+position p1, p2;
+@@
+
+while (<+... res = rdma_restrack_walk_next@p1(...) ...+>) {
+	... when != rdma_restrack_put(res)
+	if (e) {
+		... when != rdma_restrack_put(res)
+		return@p2 ...;
+	}
+	... when any
+}
+
 @removal exists@
 expression res;
 position p1, p2;
@@ -65,6 +79,7 @@ position p1, p2;
 
 rdma_restrack_begin_del@p1(res, ...)
 ... when != rdma_restrack_commit_del(...)
+    when != rdma_restrack_commit_del_copy(...)
     when != rdma_restrack_abort_del(...)
 return@p2 ...;
 
@@ -83,7 +98,7 @@ start = \(nla_nest_start@p1\|nla_nest_start_noflag@p1\)(msg, ...);
     when != true !start
     when != false start
 (
-return start;
+return \(start\|nldev_res_cut_list(msg, start)\);
 |
 return@p2 ...;
 )
@@ -103,6 +118,14 @@ p2 << get.p2;
 
 coccilib.report.print_report(p2[0],
 	"ERROR: missing rdma_restrack_put() for the get on line %s" % p1[0].line)
+
+@script:python depends on report@
+p1 << walk.p1;
+p2 << walk.p2;
+@@
+
+coccilib.report.print_report(p2[0],
+	"ERROR: missing rdma_restrack_put() for the walk on line %s" % p1[0].line)
 
 @script:python depends on report@
 p1 << removal.p1;
@@ -131,6 +154,14 @@ cocci.print_secs("not put", p2)
 @script:python depends on org@
 p1 << get.p1;
 p2 << get.p2;
+@@
+
+cocci.print_main("reference taken", p1)
+cocci.print_secs("not put", p2)
+
+@script:python depends on org@
+p1 << walk.p1;
+p2 << walk.p2;
 @@
 
 cocci.print_main("reference taken", p1)
