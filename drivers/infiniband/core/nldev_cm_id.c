@@ -14,6 +14,7 @@
 #include "core_priv.h"
 #include "cma_priv.h"
 #include "nldev_owner.h"
+#include "nldev_put.h"
 
 static struct rdma_id_private *res_to_id(struct rdma_restrack_entry *res)
 {
@@ -43,9 +44,9 @@ static int put_device_info(struct sk_buff *msg, const struct nldev_res_query *q,
 
 	if (!q->dev && fill_nldev_handle(msg, dev))
 		return -EMSGSIZE;
-	if (port && nla_put_u32(msg, RDMA_NLDEV_ATTR_PORT_INDEX, port))
+	if (port && nldev_put_u32(msg, RDMA_NLDEV_ATTR_PORT_INDEX, port))
 		return -EMSGSIZE;
-	return nla_put_u8(msg, RDMA_NLDEV_ATTR_DEV_NODE_TYPE, dev->node_type);
+	return nldev_put_u8(msg, RDMA_NLDEV_ATTR_DEV_NODE_TYPE, dev->node_type);
 }
 
 /* A number that never was a tracked QP's is shown as the user gave it. */
@@ -66,18 +67,18 @@ static int put_qp(struct sk_buff *msg, const struct nldev_res_query *q,
 {
 	u32 qp_num = live_qp_num(id_priv, dev);
 
-	if (qp_num && nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_LQPN, qp_num))
+	if (qp_num && nldev_put_u32(msg, RDMA_NLDEV_ATTR_RES_LQPN, qp_num))
 		return -EMSGSIZE;
 	/* Old tools would print it, and so change their rows */
 	if (!qp_num && !q->req->full)
 		return 0;
-	return nla_put_u8(msg, RDMA_NLDEV_ATTR_RES_TYPE, id_priv->id.qp_type);
+	return nldev_put_u8(msg, RDMA_NLDEV_ATTR_RES_TYPE, id_priv->id.qp_type);
 }
 
 static int put_sockaddr(struct sk_buff *msg, int attr,
 			const struct sockaddr_storage *addr)
 {
-	return addr->ss_family ? nla_put(msg, attr, sizeof(*addr), addr) : 0;
+	return addr->ss_family ? nldev_put(msg, attr, sizeof(*addr), addr) : 0;
 }
 
 static int put_netdev(struct sk_buff *msg, const struct rdma_dev_addr *dev_addr)
@@ -87,14 +88,15 @@ static int put_netdev(struct sk_buff *msg, const struct rdma_dev_addr *dev_addr)
 
 	if (!ifindex)
 		return 0;
-	if (nla_put_u32(msg, RDMA_NLDEV_ATTR_NDEV_INDEX, ifindex))
+	if (nldev_put_u32(msg, RDMA_NLDEV_ATTR_NDEV_INDEX, ifindex))
 		return -EMSGSIZE;
 
 	guard(rcu)();
 	ndev = dev_get_by_index_rcu(dev_addr->net, ifindex);
 	if (!ndev)
 		return 0;
-	return nla_put_string(msg, RDMA_NLDEV_ATTR_NDEV_NAME, ndev->name);
+	return nldev_put(msg, RDMA_NLDEV_ATTR_NDEV_NAME, strlen(ndev->name) + 1,
+			 ndev->name);
 }
 
 static int put_addresses(struct sk_buff *msg, const struct rdma_addr *addr)
@@ -105,7 +107,7 @@ static int put_addresses(struct sk_buff *msg, const struct rdma_addr *addr)
 	    put_sockaddr(msg, RDMA_NLDEV_ATTR_RES_DST_ADDR, &addr->dst_addr))
 		return -EMSGSIZE;
 	if (link_type &&
-	    nla_put_u16(msg, RDMA_NLDEV_ATTR_RES_CM_LINK_TYPE, link_type))
+	    nldev_put_u16(msg, RDMA_NLDEV_ATTR_RES_CM_LINK_TYPE, link_type))
 		return -EMSGSIZE;
 	return put_netdev(msg, &addr->dev_addr);
 }
@@ -117,9 +119,9 @@ static int put_backlog(struct sk_buff *msg, struct rdma_id_private *id_priv)
 
 	if (!left || !backlog)
 		return 0;
-	return nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CM_BACKLOG, backlog) ?:
-	       nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CM_PENDING,
-			   max(backlog - atomic_read(left), 0));
+	return nldev_put_u32(msg, RDMA_NLDEV_ATTR_RES_CM_BACKLOG, backlog) ?:
+	       nldev_put_u32(msg, RDMA_NLDEV_ATTR_RES_CM_PENDING,
+			     max(backlog - atomic_read(left), 0));
 }
 
 static int put_role(struct sk_buff *msg, struct rdma_id_private *id_priv)
@@ -127,10 +129,10 @@ static int put_role(struct sk_buff *msg, struct rdma_id_private *id_priv)
 	const struct cma_status *status = &id_priv->status;
 	u8 role = READ_ONCE(status->role);
 
-	if (role && nla_put_u8(msg, RDMA_NLDEV_ATTR_RES_CM_ROLE, role))
+	if (role && nldev_put_u8(msg, RDMA_NLDEV_ATTR_RES_CM_ROLE, role))
 		return -EMSGSIZE;
 	if (status->has_listener &&
-	    nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CM_LISTENER, status->listener))
+	    nldev_put_u32(msg, RDMA_NLDEV_ATTR_RES_CM_LISTENER, status->listener))
 		return -EMSGSIZE;
 	return role == RDMA_NL_CM_ROLE_LISTEN ? put_backlog(msg, id_priv) : 0;
 }
@@ -141,14 +143,13 @@ static int put_last_event(struct sk_buff *msg, const struct cma_status *status)
 
 	cma_status_get_event(status, &last);
 	if (last.valid &&
-	    nla_put_u8(msg, RDMA_NLDEV_ATTR_RES_CM_EVENT, last.event))
+	    nldev_put_u8(msg, RDMA_NLDEV_ATTR_RES_CM_EVENT, last.event))
 		return -EMSGSIZE;
 	if (last.status &&
 	    nla_put_s32(msg, RDMA_NLDEV_ATTR_RES_CM_STATUS, last.status))
 		return -EMSGSIZE;
-	return nla_put_u64_64bit(msg, RDMA_NLDEV_ATTR_RES_AGE,
-				 jiffies64_to_msecs(get_jiffies_64() - last.time),
-				 RDMA_NLDEV_ATTR_PAD);
+	return nldev_put_u64(msg, RDMA_NLDEV_ATTR_RES_AGE,
+			     jiffies64_to_msecs(get_jiffies_64() - last.time));
 }
 
 static int put_driver_table(struct sk_buff *msg,
@@ -184,9 +185,9 @@ int nldev_cm_id_fill(struct sk_buff *msg, const struct nldev_res_query *q,
 	guard(mutex)(&id_priv->res_mutex);
 	dev = rdma_restrack_cm_device(id_priv);
 
-	if (nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CM_IDN, res->id) ||
-	    nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_PS, id_priv->id.ps) ||
-	    nla_put_u8(msg, RDMA_NLDEV_ATTR_RES_STATE, state) ||
+	if (nldev_put_u32(msg, RDMA_NLDEV_ATTR_RES_CM_IDN, res->id) ||
+	    nldev_put_u32(msg, RDMA_NLDEV_ATTR_RES_PS, id_priv->id.ps) ||
+	    nldev_put_u8(msg, RDMA_NLDEV_ATTR_RES_STATE, state) ||
 	    (dev && put_device_info(msg, q, id_priv, dev)) ||
 	    put_qp(msg, q, id_priv, dev) ||
 	    (bound && put_addresses(msg, addr)) ||
@@ -196,7 +197,7 @@ int nldev_cm_id_fill(struct sk_buff *msg, const struct nldev_res_query *q,
 		return -EMSGSIZE;
 
 	if (!net_eq(net, sock_net(q->skb->sk)) &&
-	    nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_NETNS_INO, net->ns.inum))
+	    nldev_put_u32(msg, RDMA_NLDEV_ATTR_RES_NETNS_INO, net->ns.inum))
 		return -EMSGSIZE;
 
 	return put_driver_table(msg, id_priv, dev);

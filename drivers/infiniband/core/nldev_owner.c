@@ -9,6 +9,7 @@
 #include <net/sock.h>
 
 #include "nldev_owner.h"
+#include "nldev_put.h"
 #include "restrack.h"
 
 /* The part of a ptrace access check that needs no capability */
@@ -55,11 +56,11 @@ static int put_owner(struct sk_buff *msg, const struct nldev_res_query *q,
 	enum rdma_nl_res_owner owner;
 
 	owner = rdma_restrack_owner_state(res, q->pid_ns, pid);
-	if (nla_put_u8(msg, RDMA_NLDEV_ATTR_RES_OWNER, owner))
+	if (nldev_put_u8(msg, RDMA_NLDEV_ATTR_RES_OWNER, owner))
 		return -EMSGSIZE;
 
 	if (res->has_ctx &&
-	    nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CTXN, res->ctxn))
+	    nldev_put_u32(msg, RDMA_NLDEV_ATTR_RES_CTXN, res->ctxn))
 		return -EMSGSIZE;
 
 	switch (owner) {
@@ -68,12 +69,12 @@ static int put_owner(struct sk_buff *msg, const struct nldev_res_query *q,
 				      res->kern_name);
 	case RDMA_NL_RES_OWNER_USER:
 		/* The name of a live process is in /proc */
-		return nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_PID, *pid);
+		return nldev_put_u32(msg, RDMA_NLDEV_ATTR_RES_PID, *pid);
 	case RDMA_NL_RES_OWNER_EXITED:
 		/* Not as RES_PID: tools would look up its next user */
 		if (!*pid || !may_inspect(q, res))
 			return 0;
-		return nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CREATOR_PID, *pid) ?:
+		return nldev_put_u32(msg, RDMA_NLDEV_ATTR_RES_CREATOR_PID, *pid) ?:
 		       nla_put_string(msg, RDMA_NLDEV_ATTR_RES_CREATOR_COMM,
 				      res->owner.comm);
 	default:
@@ -103,11 +104,11 @@ int nldev_put_owner_job(struct sk_buff *msg, const struct nldev_res_query *q,
 		return 0;
 
 	uid = from_kuid(opener_cred(q)->user_ns, res->owner.cred->euid);
-	if (uid != (uid_t)-1 && nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_UID, uid))
+	if (uid != (uid_t)-1 && nldev_put_u32(msg, RDMA_NLDEV_ATTR_RES_UID, uid))
 		return -EMSGSIZE;
 
-	if (cgroup_id && nla_put_u64_64bit(msg, RDMA_NLDEV_ATTR_RES_CGROUP_ID,
-					   cgroup_id, RDMA_NLDEV_ATTR_PAD))
+	if (cgroup_id &&
+	    nldev_put_u64(msg, RDMA_NLDEV_ATTR_RES_CGROUP_ID, cgroup_id))
 		return -EMSGSIZE;
 	return 0;
 }
