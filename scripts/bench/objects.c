@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The objects that are measured. cm_ids are made through the kernel's own
+ * interface, so that no library work dilutes the comparison.
+ */
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <infiniband/verbs.h>
+#include <rdma/rdma_user_cm.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "bench.h"
+
+#define ADDRESS		"192.0.2.1"
+#define PAGE		4096
+#define FIRST_PORT	10000
+#define PORTS		50000
+#define SPARE_PORT	9999
+
+static struct ibv_context *ctx;
+static struct ibv_pd *pd;
+static struct ibv_cq *cq;
+static int ucma;
+static void *page;
+
+void objects_init(void)
+{
+	struct ibv_device **list = ibv_get_device_list(NULL);
+
+	must(list && list[0] && !list[1]);
+	ctx = ibv_open_device(list[0]);
+	must(ctx);
+	pd = ibv_alloc_pd(ctx);
+	cq = ibv_create_cq(ctx, 1, NULL, NULL, 0);
+	ucma = open("/dev/infiniband/rdma_cm", O_RDWR | O_CLOEXEC);
+	page = aligned_alloc(PAGE, PAGE);
+	must(pd && cq && ucma >= 0 && page);
+}
+
+static struct sockaddr_in address(__u16 port)
+{
+	return (struct sockaddr_in){
+		.sin_family = AF_INET,
+		.sin_port = htons(port),
+		.sin_addr.s_addr = inet_addr(ADDRESS),
+	};
+}
+
+static void ucma_write(__u32 cmd, const void *in, size_t in_len, size_t out_len)
+{
+	struct {
+		struct rdma_ucm_cmd_hdr hdr;
+		char body[64];
+	} msg = { .hdr = { .cmd = cmd, .in = in_len, .out = out_len } };
+
+	memcpy(msg.body, in, in_len);
+	must(write(ucma, &msg, sizeof(msg.hdr) + in_len) > 0);
+}
+
+static __u32 cm_create(bool udp)
+{
+	struct rdma_ucm_create_id_resp resp;
+	struct rdma_ucm_create_id cmd = {
+		.response = (uintptr_t)&resp,
+		.ps = udp ? RDMA_PS_UDP : RDMA_PS_TCP,
+	};
+
+	ucma_write(RDMA_USER_CM_CMD_CREATE_ID, &cmd, sizeof(cmd), sizeof(resp));
+	return resp.id;
+}
+
+static __u32 cm_bind(__u32 id, __u16 port)
+{
+	struct rdma_ucm_bind_ip cmd = { .id = id };
+	struct sockaddr_in addr = address(port);
+
+	memcpy(&cmd.addr, &addr, sizeof(addr));
+	ucma_write(RDMA_USER_CM_CMD_BIND_IP, &cmd, sizeof(cmd), 0);
+	return id;
+}
+
+static void cm_destroy(__u32 id)
+{
+	struct rdma_ucm_destroy_id_resp resp;
+	struct rdma_ucm_destroy_id cmd = { .response = (uintptr_t)&resp, .id = id };
+
+	ucma_write(RDMA_USER_CM_CMD_DESTROY_ID, &cmd, sizeof(cmd), sizeof(resp));
+}
+
+/* One port space is too small for all of them. */
+static void new_cm_listener(unsigned int n)
+{
+	struct rdma_ucm_listen cmd = {
+		.id = cm_bind(cm_create(n >= PORTS), FIRST_PORT + n % PORTS),
+		.backlog = 1,
+	};
+
+	ucma_write(RDMA_USER_CM_CMD_LISTEN, &cmd, sizeof(cmd), 0);
+}
+
+static void new_tcp_listener(unsigned int n)
+{
+	struct sockaddr_in addr = address(FIRST_PORT + n);
+	int sock = socket(AF_INET, SOCK_STREAM, 0);
+
+	must(sock >= 0);
+	must(!bind(sock, (struct sockaddr *)&addr, sizeof(addr)));
+	must(!listen(sock, 1));
+}
+
+static struct ibv_mr *new_mr(void)
+{
+	struct ibv_mr *mr = ibv_reg_mr(pd, page, PAGE, IBV_ACCESS_LOCAL_WRITE);
+
+	must(mr);
+	return mr;
+}
+
+static void new_object(enum kind kind, unsigned int n)
+{
+	struct ibv_srq_init_attr srq = { .attr = { .max_wr = 1, .max_sge = 1 } };
+	struct ibv_qp_init_attr qp = {
+		.send_cq = cq,
+		.recv_cq = cq,
+		.cap = { .max_send_wr = 1, .max_recv_wr = 1, .max_send_sge = 1, .max_recv_sge = 1 },
+		.qp_type = IBV_QPT_RC,
+	};
+
+	switch (kind) {
+	case PD:
+		must(ibv_alloc_pd(ctx));
+		break;
+	case CQ:
+		must(ibv_create_cq(ctx, 1, NULL, NULL, 0));
+		break;
+	case QP:
+		must(ibv_create_qp(pd, &qp));
+		break;
+	case MR:
+		new_mr();
+		break;
+	case SRQ:
+		must(ibv_create_srq(pd, &srq));
+		break;
+	case CM_ID:
+		new_cm_listener(n);
+		break;
+	case SOCKET:
+		new_tcp_listener(n);
+		break;
+	}
+}
+
+void grow_to(enum kind kind, unsigned int count)
+{
+	static unsigned int made[SOCKET + 1];
+
+	while (made[kind] < count)
+		new_object(kind, made[kind]++);
+}
+
+void cycle_pd(void)
+{
+	struct ibv_pd *new = ibv_alloc_pd(ctx);
+
+	must(new && !ibv_dealloc_pd(new));
+}
+
+void cycle_mr(void)
+{
+	must(!ibv_dereg_mr(new_mr()));
+}
+
+void cycle_idle_cm_id(void)
+{
+	cm_destroy(cm_create(false));
+}
+
+void cycle_bound_cm_id(void)
+{
+	cm_destroy(cm_bind(cm_create(false), SPARE_PORT));
+}
