@@ -6,8 +6,6 @@
  * A dump cannot mark an endpoint in use to read it: that waits behind socket
  * I/O and discards the reader's signals. Instead, whoever has the endpoint in
  * use publishes a copy of its state, and a dump reads only the copy.
- *
- * sdev->lock protects the copy and id->provider_data, which leads to it.
  */
 
 #include <rdma/rdma_cm.h>
@@ -17,6 +15,12 @@
 #include "siw.h"
 #include "siw_cm.h"
 #include "siw_restrack.h"
+
+/*
+ * Protects each copy and id->provider_data, which leads to it. It is not per
+ * device because an endpoint can outlive its device.
+ */
+static DEFINE_SPINLOCK(siw_info_lock);
 
 static const char * const siw_cep_state_names[] = {
 	[SIW_EPSTATE_IDLE] = "IDLE",
@@ -46,7 +50,7 @@ void siw_cep_publish(struct siw_cep *cep)
 	struct socket *s = cep->sock;
 	unsigned long flags;
 
-	spin_lock_irqsave(&cep->sdev->lock, flags);
+	spin_lock_irqsave(&siw_info_lock, flags);
 	info->state = cep->state;
 	info->sock_ino = s ? SOCK_INODE(s)->i_ino : 0;
 	info->backlog = s ? READ_ONCE(s->sk->sk_max_ack_backlog) : 0;
@@ -57,17 +61,16 @@ void siw_cep_publish(struct siw_cep *cep)
 		info->crc = !!(cep->mpa.hdr.params.bits & MPA_RR_FLAG_CRC);
 		info->enhanced = cep->enhanced_rdma_conn_est;
 	}
-	spin_unlock_irqrestore(&cep->sdev->lock, flags);
+	spin_unlock_irqrestore(&siw_info_lock, flags);
 }
 
 static void siw_id_set_cep(struct iw_cm_id *id, struct siw_cep *cep)
 {
-	struct siw_device *sdev = to_siw_dev(id->device);
 	unsigned long flags;
 
-	spin_lock_irqsave(&sdev->lock, flags);
+	spin_lock_irqsave(&siw_info_lock, flags);
 	id->provider_data = cep;
-	spin_unlock_irqrestore(&sdev->lock, flags);
+	spin_unlock_irqrestore(&siw_info_lock, flags);
 }
 
 /*
@@ -89,29 +92,27 @@ void siw_cep_unlink(struct iw_cm_id *id)
 /* The endpoint that is linked to @id, with a reference, or NULL */
 struct siw_cep *siw_id_get_cep(struct iw_cm_id *id)
 {
-	struct siw_device *sdev = to_siw_dev(id->device);
 	struct siw_cep *cep;
 	unsigned long flags;
 
-	spin_lock_irqsave(&sdev->lock, flags);
+	spin_lock_irqsave(&siw_info_lock, flags);
 	cep = id->provider_data;
 	if (cep)
 		siw_cep_get(cep);
-	spin_unlock_irqrestore(&sdev->lock, flags);
+	spin_unlock_irqrestore(&siw_info_lock, flags);
 	return cep;
 }
 
 static bool siw_id_read_info(struct iw_cm_id *id, struct siw_cep_info *info)
 {
-	struct siw_device *sdev = to_siw_dev(id->device);
 	struct siw_cep *cep;
 	unsigned long flags;
 
-	spin_lock_irqsave(&sdev->lock, flags);
+	spin_lock_irqsave(&siw_info_lock, flags);
 	cep = id->provider_data;
 	if (cep)
 		*info = cep->info;
-	spin_unlock_irqrestore(&sdev->lock, flags);
+	spin_unlock_irqrestore(&siw_info_lock, flags);
 	return cep;
 }
 
