@@ -85,6 +85,8 @@ static int put_netdev(struct sk_buff *msg, const struct rdma_dev_addr *dev_addr)
 {
 	int ifindex = READ_ONCE(dev_addr->bound_dev_if);
 	struct net_device *ndev;
+	char name[IFNAMSIZ];
+	int len;
 
 	if (!ifindex)
 		return 0;
@@ -95,8 +97,12 @@ static int put_netdev(struct sk_buff *msg, const struct rdma_dev_addr *dev_addr)
 	ndev = dev_get_by_index_rcu(dev_addr->net, ifindex);
 	if (!ndev)
 		return 0;
-	return nldev_put(msg, RDMA_NLDEV_ATTR_NDEV_NAME, strlen(ndev->name) + 1,
-			 ndev->name);
+
+	/* A rename writes in place, so only a copy is sure to end in its NUL */
+	len = strscpy(name, ndev->name);
+	if (len <= 0)
+		return 0;
+	return nldev_put(msg, RDMA_NLDEV_ATTR_NDEV_NAME, len + 1, name);
 }
 
 static int put_addresses(struct sk_buff *msg, const struct rdma_addr *addr)
