@@ -25,16 +25,33 @@ static bool same_user(const struct cred *reader, const struct cred *owner)
 	       cap_issubset(owner->cap_permitted, reader->cap_effective);
 }
 
+static const struct file *socket_file(const struct sk_buff *request)
+{
+	return NETLINK_CB(request).sk->sk_socket->file;
+}
+
 static const struct cred *opener_cred(const struct nldev_res_query *q)
 {
-	return NETLINK_CB(q->skb).sk->sk_socket->file->f_cred;
+	return socket_file(q->skb)->f_cred;
+}
+
+/*
+ * netlink_ns_capable() ignores who opened the socket if the request was sent
+ * with an address. That will not do for a dump, which goes on in whichever task
+ * reads the socket next.
+ */
+bool nldev_reader_capable(const struct sk_buff *request,
+			  struct user_namespace *ns, int cap)
+{
+	return file_ns_capable(socket_file(request), ns, cap) &&
+	       ns_capable(ns, cap);
 }
 
 /*
  * Netlink cannot know how the reader's /proc is mounted, and there may be no
  * task left to ask about. So apply the rule of hidepid, that the reader must be
- * allowed to ptrace, to the credentials that the entry has kept. As with
- * netlink_capable(), both the socket's opener and its user have to pass.
+ * allowed to ptrace, to the credentials that the entry has kept. Both the
+ * socket's opener and its user have to pass.
  */
 static bool may_inspect(const struct nldev_res_query *q,
 			const struct rdma_restrack_entry *res)
@@ -44,10 +61,10 @@ static bool may_inspect(const struct nldev_res_query *q,
 	if (res->owner.tgid == task_tgid(current))
 		return true;
 	if (!res->dumpable)
-		return netlink_capable(q->skb, CAP_SYS_PTRACE);
+		return nldev_reader_capable(q->skb, &init_user_ns, CAP_SYS_PTRACE);
 	if (same_user(current_cred(), owner) && same_user(opener_cred(q), owner))
 		return true;
-	return netlink_ns_capable(q->skb, owner->user_ns, CAP_SYS_PTRACE);
+	return nldev_reader_capable(q->skb, owner->user_ns, CAP_SYS_PTRACE);
 }
 
 static int put_owner(struct sk_buff *msg, const struct nldev_res_query *q,

@@ -4,6 +4,8 @@
 
 #include "nldev_res.h"
 
+bool nldev_reader_capable(const struct sk_buff *request,
+			  struct user_namespace *ns, int cap);
 int nldev_put_owner(struct sk_buff *msg, const struct nldev_res_query *q,
 		    const struct rdma_restrack_entry *res);
 int nldev_put_owner_job(struct sk_buff *msg, const struct nldev_res_query *q,

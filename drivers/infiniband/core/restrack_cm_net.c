@@ -3,11 +3,11 @@
  * cm_ids and net namespaces: who sees which ids, and how many those are.
  */
 
-#include <linux/netlink.h>
 #include <net/net_namespace.h>
 #include <net/sock.h>
 #include <rdma/ib_verbs.h>
 
+#include "nldev_owner.h"
 #include "restrack.h"
 
 /* The cm_ids of one namespace on one device; they keep the namespace alive. */
@@ -67,7 +67,7 @@ bool rdma_restrack_cm_net_visible(const struct sk_buff *request,
 				  struct net *net)
 {
 	return net_eq(net, sock_net(request->sk)) ||
-	       netlink_ns_capable(request, net->user_ns, CAP_NET_ADMIN);
+	       nldev_reader_capable(request, net->user_ns, CAP_NET_ADMIN);
 }
 
 /* Count the cm_ids that a dump of @dev would show to the sender of @request. */

@@ -9,6 +9,7 @@
 
 #include "lib/namespace.h"
 #include "lib/owned.h"
+#include "lib/ucma.h"
 
 #define OTHER_UID (TEST_UID + 10)
 #define OTHER_GID (TEST_GID + 10)
@@ -291,4 +292,44 @@ TEST_F(once, uid_is_given_in_the_readers_user_namespace)
 	row = own_context(self->dev);
 	EXPECT_FALSE(row_has(row, ATTR(RES_UID)));
 	EXPECT_TRUE(row_has(row, ATTR(RES_CGROUP_ID)));
+}
+
+/* Each read() fills the next part of a dump, with the rights of whoever calls it. */
+TEST_F(once, root_reading_a_users_socket_adds_nothing)
+{
+	const int ids = 200;
+	struct child owners[2];
+	struct res_reply *reply;
+	int own = 0;
+
+	for (int foreign = 0; foreign < 2; foreign++) {
+		if (child_fork(&owners[foreign])) {
+			int fd = ucma_open();
+			uint32_t handle;
+
+			must(!foreign || !unshare(CLONE_NEWNET));
+			for (int i = 0; i < ids; i++)
+				must(!ucma_create(fd, &handle));
+			child_post(&owners[foreign]);
+			child_park();
+		}
+		child_await(&owners[foreign]);
+	}
+
+	ASSERT_EQ(0, seteuid(TEST_UID));
+	reply = res_start(RES_QUERY(NULL, RES_CM_ID, .read_size = RES_MIN_READ));
+	ASSERT_EQ(0, seteuid(0));
+	res_finish(reply);
+	ASSERT_LT(2, reply->reads);
+
+	for (size_t i = 0; i < reply->count; i++) {
+		const struct res_row *row = &reply->rows[i];
+
+		ASSERT_FALSE(row_has(row, ATTR(RES_NETNS_INO)));
+		if (row_num(row, ATTR(RES_PID)) != owners[0].pid)
+			continue;
+		ASSERT_FALSE(row_has(row, ATTR(RES_UID)));
+		own++;
+	}
+	EXPECT_EQ(ids, own);
 }
