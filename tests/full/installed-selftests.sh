@@ -19,9 +19,8 @@ theirs=$(sed /:restrack_/d "$install/kselftest-list.txt")
 verdicts() {
 	local image
 	image=$(STOCK=$1 "$LAB/kernel" "$LINUX_COMMIT")
-	SHARE=$install "$LAB/boot" "$image" "$OUT/installed-$1" "
+	DEVICES=0 SHARE=$install "$LAB/boot" "$image" "$OUT/installed-$1" "
 		unset RESTRACK_FORCE
-		rdma link del rxe0; rdma link del siw0; ip link del dummy0; ip link del dummy1
 		cp -r $install /tmp/installed && cd /tmp/installed
 		for test in ${2//$'\n'/ }; do ./run_kselftest.sh -t \$test; done; true" >"$TMP/output"
 	grep -E '^(not )?ok ' "$TMP/output"
