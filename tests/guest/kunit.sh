@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# lab: DEVICES=0 PART=2
+# lab: DEVICES=0 CPUS=2
 # Load each module that has KUnit suites, and report each case from the kernel log.
 
 modules=$(sed -n 's|^[^:]*/\([^/:]*\)\.ko:.*/kunit\.ko.*|\1|p' "/lib/modules/$(uname -r)/modules.dep")

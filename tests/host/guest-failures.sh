@@ -4,8 +4,8 @@
 . "$(dirname "$0")/../../scripts/lab/lib.sh"
 . "$REPO/tests/lib/tap.sh"
 
-image=$(FLAVOR=${FLAVOR:-debug} "$LAB/kernel" "$LINUX_COMMIT")
-boot() { "$LAB/boot" "$image" "$TMP/guest" "$@"; }
+image=$(FLAVOR=${FLAVOR:-fast} "$LAB/kernel" "$LINUX_COMMIT")
+boot() { DEVICES=0 "$LAB/boot" "$image" "$TMP/guest" "$@"; }
 hang() { TIMEOUT=2 boot 'sleep infinity'; }
 
 check "a hang" fails_with 'the guest hung' hang
