@@ -108,7 +108,15 @@ int nldev_put_owner(struct sk_buff *msg, const struct nldev_res_query *q,
 	return put_owner(msg, q, res, &pid);
 }
 
-/* The same, along with what it takes to trace the owner to its job. */
+static uid_t reader_uid(const struct nldev_res_query *q, kuid_t uid)
+{
+	struct user_namespace *ns = opener_cred(q)->user_ns;
+
+	/* Spare each row the search of a map that changes nothing */
+	return ns == &init_user_ns ? __kuid_val(uid) : from_kuid(ns, uid);
+}
+
+/* nldev_put_owner(), along with what it takes to trace the owner to its job. */
 int nldev_put_owner_job(struct sk_buff *msg, const struct nldev_res_query *q,
 			const struct rdma_restrack_entry *res, u64 cgroup_id)
 {
@@ -120,7 +128,7 @@ int nldev_put_owner_job(struct sk_buff *msg, const struct nldev_res_query *q,
 	if (!pid || !may_inspect(q, res))
 		return 0;
 
-	uid = from_kuid(opener_cred(q)->user_ns, res->owner.cred->euid);
+	uid = reader_uid(q, res->owner.cred->euid);
 	if (uid != (uid_t)-1 && nldev_put_u32(msg, RDMA_NLDEV_ATTR_RES_UID, uid))
 		return -EMSGSIZE;
 
