@@ -9,6 +9,18 @@
 #include "core_priv.h"
 #include "cma_priv.h"
 
+static void show_id(struct seq_file *m, struct rdma_id_private *id_priv)
+{
+	struct ib_device *dev = rdma_restrack_cm_device(id_priv);
+
+	seq_printf(m, "rdma-cm-idn:\t%u", id_priv->res.id);
+	if (dev) {
+		seq_puts(m, " dev ");
+		seq_escape(m, dev->name, " \t\n\\");
+	}
+	seq_putc(m, '\n');
+}
+
 /**
  * rdma_restrack_cm_show_fdinfo() - describe a cm_id, if it still exists
  * @m: the fdinfo file
@@ -16,21 +28,13 @@
  */
 void rdma_restrack_cm_show_fdinfo(struct seq_file *m, u32 idn)
 {
+	struct xarray *xa = &rdma_restrack_cm_ids.xa;
 	struct rdma_restrack_entry *res;
-	struct ib_device *dev;
 
-	guard(spinlock)(&rdma_restrack_cm_ids.xa.xa_lock);
-	res = xa_load(&rdma_restrack_cm_ids.xa, idn);
-	if (!res)
-		return;
-
-	seq_printf(m, "rdma-cm-idn:\t%u", idn);
-	dev = rdma_restrack_cm_device(container_of(res, struct rdma_id_private,
-						   res));
-	if (dev) {
-		seq_puts(m, " dev ");
-		seq_escape(m, dev->name, " \t\n\\");
-	}
-	seq_putc(m, '\n');
+	xa_lock(xa);
+	res = xa_load(xa, idn);
+	if (res)
+		show_id(m, container_of(res, struct rdma_id_private, res));
+	xa_unlock(xa);
 }
 EXPORT_SYMBOL(rdma_restrack_cm_show_fdinfo);

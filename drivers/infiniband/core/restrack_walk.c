@@ -47,7 +47,7 @@ static void walk_wait(struct rdma_restrack_walk *walk)
 
 /*
  * Return: a referenced entry, XA_ZERO_ENTRY if walk->next is to be waited for,
- * or NULL at the end of the batch.
+ * or NULL at the end of the batch. Hold the table's lock.
  */
 static struct rdma_restrack_entry *walk_batch(struct rdma_restrack_walk *walk)
 {
@@ -55,7 +55,6 @@ static struct rdma_restrack_entry *walk_batch(struct rdma_restrack_walk *walk)
 	struct rdma_restrack_entry *res;
 	int budget = WALK_BATCH;
 
-	guard(spinlock)(&walk->rt->xa.xa_lock);
 	xas_for_each(&xas, res, walk->last) {
 		walk->next = xas.xa_index;
 		if (xa_is_zero(res) && walk->patience)
@@ -83,7 +82,11 @@ struct rdma_restrack_entry *
 rdma_restrack_walk_next(struct rdma_restrack_walk *walk)
 {
 	while (walk->next <= walk->last) {
-		struct rdma_restrack_entry *res = walk_batch(walk);
+		struct rdma_restrack_entry *res;
+
+		xa_lock(&walk->rt->xa);
+		res = walk_batch(walk);
+		xa_unlock(&walk->rt->xa);
 
 		if (xa_is_zero(res))
 			walk_wait(walk);

@@ -16,11 +16,12 @@ static void show_ufile(struct seq_file *m, struct ib_uverbs_file *ufile,
 	struct srcu_struct *srcu = &ufile->device->disassociate_srcu;
 	struct ib_ucontext *ucontext;
 	struct ib_device *ib_dev;
+	int key;
 
-	guard(srcu)(srcu);
+	key = srcu_read_lock(srcu);
 	ib_dev = srcu_dereference(ufile->device->ib_dev, srcu);
 	if (!ib_dev)
-		return;
+		goto out;
 
 	/* Unlike dev_name(), ->name is not freed by a rename */
 	seq_puts(m, "rdma-dev:\t");
@@ -28,11 +29,13 @@ static void show_ufile(struct seq_file *m, struct ib_uverbs_file *ufile,
 	seq_putc(m, '\n');
 
 	if (!holds_context)
-		return;
+		goto out;
 
 	ucontext = ib_uverbs_get_ucontext_file(ufile);
 	if (!IS_ERR(ucontext))
 		seq_printf(m, "rdma-ctxn:\t%u\n", ucontext->res.id);
+out:
+	srcu_read_unlock(srcu, key);
 }
 
 void ib_uverbs_show_fdinfo(struct seq_file *m, struct file *filp)
