@@ -5,7 +5,7 @@
 . "$REPO/tests/lib/tap.sh"
 
 unset SUBMITTER
-export GIT_CONFIG_GLOBAL=/dev/null GIT_COMMITTER_{NAME=Test,EMAIL=test@example.invalid}
+export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_{NAME=Test,EMAIL=test@example.invalid}
 
 touched() { src diff-tree -r --name-only "$@" base "$head"; }
 
