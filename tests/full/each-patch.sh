@@ -27,9 +27,13 @@ adds_no_warning() {
 	! comm -13 "$TMP/stock" "$TMP/now" | grep .
 }
 
+"$LAB/configure" "$SIDE/src" "$SIDE/obj" "$LAB"/config/{base,fast}.config \
+	"$LAB/config/linux-$BASE".confi[g] "$REPO/tests/full/each-patch.config"
 rm -rf "$SIDE/obj/drivers"
 warnings_at base >"$TMP/stock"
+planted=$(echo 'void planted(void) {}' | "$LAB/plant" linux drivers/infiniband/core/restrack.c)
 while read -r commit subject; do
 	check "$subject" adds_no_warning "$commit"
 done < <(src log --reverse --format='%H %s' "base..$LINUX_COMMIT")
+check "a planted warning is found" fails_with missing-prototypes adds_no_warning "$planted"
 plan
