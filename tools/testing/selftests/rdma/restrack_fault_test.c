@@ -120,6 +120,14 @@ static void check_count(const struct softdev *dev, enum res_table table, int64_t
 		    res_tables[table].name, (int)rows, (int)summary);
 }
 
+static long pinned_kib(void)
+{
+	const char *line = strstr(read_file("/proc/self/status"), "VmPin:");
+
+	must(line);
+	return atol(line + strlen("VmPin:"));
+}
+
 TEST_F(root, failed_create_leaves_the_tables_right)
 {
 	struct objects objs;
@@ -133,6 +141,7 @@ TEST_F(root, failed_create_leaves_the_tables_right)
 		const struct res_row *ctx = res_row(self->dev, RES_CTX, objs.id[RES_CTX]);
 		int64_t before = res_count(self->dev, table), total = row_summary(ctx, table);
 		unsigned int nth = 0, refused = 0;
+		long pinned = pinned_kib();
 		bool injected;
 
 		do {
@@ -150,6 +159,7 @@ TEST_F(root, failed_create_leaves_the_tables_right)
 
 		TH_LOG("%s: %u faults, %u refusals", res_tables[table].name, nth - 1, refused);
 		EXPECT_GT(refused, 0);
+		EXPECT_TRUE(eventually(pinned_kib() == pinned));
 		check_count(self->dev, table, before);
 		ctx = res_row(self->dev, RES_CTX, objs.id[RES_CTX]);
 		EXPECT_EQ(total, row_summary(ctx, table));

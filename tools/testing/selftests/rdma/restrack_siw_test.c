@@ -355,3 +355,46 @@ TEST_F(endpoint, table_is_never_split_between_messages)
 		res_free(reply);
 	}
 }
+
+/* The destroy has to catch a request in the IWCM's queue, so try many times. */
+TEST_F(endpoint, request_is_answered_though_its_listener_goes)
+{
+	struct rdma_event_channel *channel = cm_channel();
+	struct mpa_frame frame = mpa_frame("MPA ID Req Frame", 1, 0, 0);
+	int socks[8];
+
+	for (int round = 0; round < 20; round++) {
+		struct rdma_cm_id *listener = cm_listen(channel, self->dev->ipv4, 16);
+
+		for (size_t i = 0; i < ARRAY_SIZE(socks); i++)
+			socks[i] = tcp_connect(self->dev, listener);
+		for (size_t i = 0; i < ARRAY_SIZE(socks); i++)
+			mpa_send(socks[i], frame);
+		ASSERT_EQ(0, rdma_destroy_id(listener));
+		for (size_t i = 0; i < ARRAY_SIZE(socks); i++) {
+			ASSERT_TRUE(wait_readable(socks[i], DEADLINE_MS));
+			close(socks[i]);
+		}
+	}
+}
+
+/* kmemleak, where it runs, also shows whether the two endpoints are freed. */
+TEST_F(endpoint, peer_that_sends_no_request_gets_no_row)
+{
+	struct rdma_cm_id *listener = cm_listen(NULL, self->dev->ipv4, 8);
+	int silent = tcp_connect(self->dev, listener);
+	int reset = tcp_connect(self->dev, listener);
+	struct linger abort = { .l_onoff = 1 };
+	char byte;
+
+	/* Connections are accepted in order, so both have endpoints after this. */
+	mpa_send(tcp_connect(self->dev, listener), mpa_frame("MPA ID Req Frame", 1, 0, 0));
+	cm_expect(listener->channel, RDMA_CM_EVENT_CONNECT_REQUEST);
+	EXPECT_EQ(2, res_count(self->dev, RES_CM_ID));
+
+	ASSERT_EQ(0, setsockopt(reset, SOL_SOCKET, SO_LINGER, &abort, sizeof(abort)));
+	close(reset);
+	ASSERT_TRUE(wait_readable(silent, DEADLINE_MS));
+	EXPECT_EQ(0, read(silent, &byte, 1));
+	EXPECT_EQ(2, res_count(self->dev, RES_CM_ID));
+}
