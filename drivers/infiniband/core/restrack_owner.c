@@ -18,7 +18,8 @@ void rdma_restrack_set_owner(struct rdma_restrack_entry *res)
 	rdma_restrack_put_owner(res);
 	res->owner.tgid = get_pid(task_tgid(current));
 	res->owner.cred = get_current_cred();
-	get_task_comm(res->owner.comm, current->group_leader);
+	/* As in a tracepoint: a rename can tear it, but never its final NUL */
+	memcpy(res->owner.comm, current->group_leader->comm, TASK_COMM_LEN);
 	res->dumpable = rdma_restrack_current_dumpable();
 	res->user = true;
 }
