@@ -340,8 +340,13 @@ TEST_F(endpoint, table_is_never_split_between_messages)
 	const size_t page = getpagesize(), rows = 3 * page / 256;
 	struct rdma_event_channel *channel = cm_channel();
 
-	for (int i = 0; i < rows; i++)
-		cm_listen(channel, self->dev->ipv4, 1);
+	/* Listeners and connections have different tables. */
+	for (int i = 0; i < rows; i += 2) {
+		struct rdma_cm_id *listener = cm_listen(channel, self->dev->ipv4, 1);
+
+		mpa_send(tcp_connect(self->dev, listener), mpa_frame("MPA ID Req Frame", 1, 0, 0));
+		cm_expect(channel, RDMA_CM_EVENT_CONNECT_REQUEST);
+	}
 
 	for (size_t extra = 0; extra < 512; extra += 16) {
 		struct res_reply *reply = res_dump(self->dev, RES_CM_ID, .read_size = page + extra);
