@@ -46,7 +46,7 @@ through_send_email() {
 
 postings_are_short() {
 	local posting
-	for posting in "${postings[@]}"; do [ -z "$(find "$posting" -maxdepth 1 -name '0018-*')" ]; done
+	for posting in "${postings[@]}"; do [ -z "$(find "$posting" -maxdepth 1 -name '0016-*')" ]; done
 }
 
 submitter_signs() {
@@ -70,7 +70,7 @@ for series in linux iproute2; do
 		check "$series: git am takes the postings in turn" through_am "$dir"/postings/*/*.patch
 	check "$series: quilt takes it" through_quilt
 	check "$series: git send-email --dry-run takes each posting" through_send_email
-	check "$series: no posting has more than 17 patches" postings_are_short
+	check "$series: no posting has more than 15 patches" postings_are_short
 	check "$series: SUBMITTER becomes the author and signs off" submitter_signs
 done
 plan

@@ -4,6 +4,8 @@
  * other end, to compare the table with the MPA frames (RFC 5044, RFC 6581).
  */
 #include <arpa/inet.h>
+#include <linux/inet_diag.h>
+#include <linux/sock_diag.h>
 
 #include "lib/restrack.h"
 #include "lib/siw_table.h"
@@ -110,6 +112,37 @@ static uint64_t tcp_inode(struct rdma_cm_id *id)
 	die("no TCP socket has the ports of this cm_id");
 }
 
+/* Abort the socket of an IPv4 listener, as "ss -K" does. Returns 0 or -errno. */
+static int tcp_abort(struct rdma_cm_id *listener)
+{
+	const struct sockaddr_in *addr = &listener->route.addr.src_sin;
+	struct {
+		struct nlmsghdr hdr;
+		struct inet_diag_req_v2 req;
+	} request = {
+		.hdr.nlmsg_len = sizeof(request),
+		.hdr.nlmsg_type = SOCK_DESTROY,
+		.hdr.nlmsg_flags = NLM_F_REQUEST | NLM_F_ACK,
+		.req.sdiag_family = AF_INET,
+		.req.sdiag_protocol = IPPROTO_TCP,
+		.req.id.idiag_sport = addr->sin_port,
+		.req.id.idiag_src = { addr->sin_addr.s_addr },
+		.req.id.idiag_cookie = { INET_DIAG_NOCOOKIE, INET_DIAG_NOCOOKIE },
+	};
+	struct {
+		struct nlmsghdr hdr;
+		struct nlmsgerr ack;
+	} reply;
+	int sock = socket(AF_NETLINK, SOCK_RAW, NETLINK_SOCK_DIAG);
+
+	if (sock < 0)
+		return -EOPNOTSUPP;
+	must(write(sock, &request, sizeof(request)) == sizeof(request));
+	must(read(sock, &reply, sizeof(reply)) == sizeof(reply));
+	close(sock);
+	return reply.ack.error;
+}
+
 /* A cm_id is found by its IDN, because a connect changes its ports. */
 static uint32_t idn_of(const struct softdev *dev, struct rdma_cm_id *id)
 {
@@ -179,6 +212,26 @@ TEST_F(endpoint, wildcard_listener_shows_its_table_on_the_device)
 
 	EXPECT_STREQ("state=LISTENING backlog=5", table.text);
 	EXPECT_NE(0, table.sock_ino);
+}
+
+/* KASAN, where it runs, also shows whether the destroy uses a freed endpoint. */
+TEST_F(endpoint, aborted_listener_has_no_table_and_can_be_destroyed)
+{
+	struct rdma_cm_id *listener = cm_listen(NULL, self->dev->ipv4, 1);
+	int err = tcp_abort(listener);
+
+	if (err == -EOPNOTSUPP)
+		SKIP(return, "needs CONFIG_INET_DIAG_DESTROY");
+	ASSERT_EQ(0, err);
+
+	/* siw has one queue of work, so the abort is over once this request is in. */
+	mpa_send(tcp_connect(self->dev, cm_listen(listener->channel, self->dev->ipv4, 1)),
+		 plain_request());
+	cm_expect(listener->channel, RDMA_CM_EVENT_CONNECT_REQUEST);
+
+	EXPECT_STREQ("", text_of(self->dev, idn_of(self->dev, listener)));
+	EXPECT_EQ(0, rdma_destroy_id(listener));
+	EXPECT_EQ(2, res_count(self->dev, RES_CM_ID));
 }
 
 TEST_F(endpoint, both_ends_show_what_they_agreed)
