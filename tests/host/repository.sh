@@ -40,6 +40,12 @@ unmaintained() {
 	done
 }
 
+# Where the base has its own list of the selftests' options, a patch must add ours to it.
+options_left_out() {
+	local config=tools/testing/selftests/rdma/config
+	comm -23 <(sort $config) <(src show "$LINUX_COMMIT:$config" | sort)
+}
+
 mapfile -t scripts < <({
 	files '*.sh'
 	files :!patches :!docs | xargs grep -lE '^#!.*[/ ](ba)?sh$'
@@ -59,4 +65,5 @@ for series in iproute2 linux; do
 		is_empty "$(grep -rl '^Signed-off-by:' "$PATCHES")"
 done
 check "MAINTAINERS covers the files that the series adds" is_empty "$(unmaintained)"
+check "the selftests ask for all their options on this base" is_empty "$(options_left_out)"
 plan
