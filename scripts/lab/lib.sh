@@ -120,6 +120,11 @@ kmake() {
 		make -j"$JOBS" -C "$1" O="$2" CC="ccache gcc" "${@:3}"
 }
 
+# fragments_of FLAVOR: set fragments[] to the files that configure it on this base.
+fragments_of() {
+	fragments=("$LAB"/config/{base,"$1"}.config "$LAB/config/linux-$BASE".confi[g])
+}
+
 # commit_base DIR TITLE: make DIR a git repository, with all it holds tagged "base".
 commit_base() {
 	local git=(env GIT_{AUTHOR,COMMITTER}_{NAME=upstream,EMAIL=,DATE='@0 +0000'}
@@ -146,6 +151,15 @@ side_tree() {
 side_check_out() {
 	rm -f "$SIDE/index.lock"
 	GIT_INDEX_FILE=$SIDE/index src --work-tree="$SIDE/src" read-tree -u --reset "$1"
+}
+
+# with_file TREE PATH: print a git tree like TREE, in which PATH holds standard input.
+with_file() {
+	local blob index=$TMP/index$BASHPID
+	blob=$(src hash-object -w --stdin)
+	GIT_INDEX_FILE=$index src read-tree "$1"
+	GIT_INDEX_FILE=$index src update-index --cacheinfo "100644,$blob,$2"
+	GIT_INDEX_FILE=$index src write-tree
 }
 
 # standalone COMMIT: of the C files on standard input, those that no neighbour includes.

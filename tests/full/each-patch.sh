@@ -28,8 +28,8 @@ adds_no_warning() {
 	! comm -13 "$TMP/stock" "$TMP/now" | grep .
 }
 
-"$LAB/configure" "$SIDE/src" "$SIDE/obj" "$LAB"/config/{base,fast}.config \
-	"$LAB/config/linux-$BASE".confi[g] "$REPO/tests/full/each-patch.config"
+fragments_of fast
+"$LAB/configure" "$SIDE/src" "$SIDE/obj" "${fragments[@]}" "$REPO/tests/full/each-patch.config"
 rm -rf "$SIDE/obj/drivers"
 warnings_at base >"$TMP/stock"
 planted=$(echo 'void planted(void) {}' | "$LAB/plant" linux drivers/infiniband/core/restrack.c)

@@ -9,15 +9,12 @@ project linux
 
 here=$REPO/tests/full/newer-types
 
-mocked() (
-	local file=drivers/infiniband/sw/siw/siw_main.c blob
-	export GIT_INDEX_FILE=$TMP/index
-	blob=$(src show "$LINUX_COMMIT:$file" | sed -e "/^#include \"siw_verbs.h\"/r $here/mock.c" \
-		-e '/ib_set_device_ops/ { p; s/siw_device_ops/mock_ops/; }' | src hash-object -w --stdin)
-	src read-tree "$LINUX_COMMIT"
-	src update-index --cacheinfo "100644,$blob,$file"
-	src write-tree
-)
+mocked() {
+	local file=drivers/infiniband/sw/siw/siw_main.c
+	src show "$LINUX_COMMIT:$file" | sed -e "/^#include \"siw_verbs.h\"/r $here/mock.c" \
+		-e '/ib_set_device_ops/ { p; s/siw_device_ops/mock_ops/; }' |
+		with_file "$LINUX_COMMIT" $file
+}
 
 "$LAB/tool"
 "$LAB/selftests" "$LINUX_COMMIT"

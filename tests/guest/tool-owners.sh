@@ -74,8 +74,8 @@ names_who_blocks_removal() {
 	await has_left_the_tables "$dev"
 	await grep -q 'uverbs.* (deleted)' "/proc/$mapper/maps"
 
-	# On 7.3 rxe takes its contexts away, and nobody is left in the way.
-	if [[ $1 = rxe && $BASE = 7.3 ]]; then
+	# A driver that takes its contexts away leaves nobody in the way.
+	if grep -qw "$1_disassociate_ucontext" /proc/kallsyms; then
 		await is_gone $remover
 		kill -0 "$opener" "$events" "$mapper"
 		none res show holders
