@@ -43,6 +43,13 @@ finds_nothing_new() {
 	! without_numbers <found | comm -13 known - | grep .
 }
 
+finds_the_nest_that_is_fixed() {
+	local file=drivers/infiniband/hw/cxgb4/restrack.c
+	on_stock $file | grep nest
+	! grep "^$file:" found
+}
+
 check "the rule reports the planted lines and no others" finds_what_is_planted
 check "the rule finds nothing new in the ${#files[@]} files that the series touches" finds_nothing_new
+check "the rule finds cxgb4's open nest on stock alone" finds_the_nest_that_is_fixed
 plan
