@@ -14,6 +14,10 @@ FIXTURE(endpoint) { const struct softdev *dev; };
 FIXTURE_SETUP(endpoint) { self->dev = test_begin(SOFTDEV_SIW, true); }
 FIXTURE_TEARDOWN(endpoint) {}
 
+FIXTURE(admin) { const struct softdev *dev; };
+FIXTURE_SETUP(admin) { self->dev = test_begin(SOFTDEV_SIW, false); }
+FIXTURE_TEARDOWN(admin) {}
+
 #define MPA_CRC		0x4000
 #define MPA_ENHANCED	0x1000
 #define MPA_REV_MASK	0x00ff
@@ -212,26 +216,6 @@ TEST_F(endpoint, wildcard_listener_shows_its_table_on_the_device)
 
 	EXPECT_STREQ("state=LISTENING backlog=5", table.text);
 	EXPECT_NE(0, table.sock_ino);
-}
-
-/* KASAN, where it runs, also shows whether the destroy uses a freed endpoint. */
-TEST_F(endpoint, aborted_listener_has_no_table_and_can_be_destroyed)
-{
-	struct rdma_cm_id *listener = cm_listen(NULL, self->dev->ipv4, 1);
-	int err = tcp_abort(listener);
-
-	if (err == -EOPNOTSUPP)
-		SKIP(return, "needs CONFIG_INET_DIAG_DESTROY");
-	ASSERT_EQ(0, err);
-
-	/* siw has one queue of work, so the abort is over once this request is in. */
-	mpa_send(tcp_connect(self->dev, cm_listen(listener->channel, self->dev->ipv4, 1)),
-		 plain_request());
-	cm_expect(listener->channel, RDMA_CM_EVENT_CONNECT_REQUEST);
-
-	EXPECT_STREQ("", text_of(self->dev, idn_of(self->dev, listener)));
-	EXPECT_EQ(0, rdma_destroy_id(listener));
-	EXPECT_EQ(2, res_count(self->dev, RES_CM_ID));
 }
 
 TEST_F(endpoint, both_ends_show_what_they_agreed)
@@ -439,6 +423,27 @@ TEST_F(endpoint, request_is_answered_though_its_listener_goes)
 			close(socks[i]);
 		}
 	}
+}
+
+/* KASAN, where it runs, also shows whether the destroy uses a freed endpoint. */
+TEST_F(admin, aborted_listener_has_no_table_and_can_be_destroyed)
+{
+	struct rdma_cm_id *listener = cm_listen(NULL, self->dev->ipv4, 1);
+	int err = tcp_abort(listener);
+
+	/* ENOENT is the answer of a kernel that has no TCP diagnostics at all. */
+	if (err == -EOPNOTSUPP || err == -ENOENT)
+		SKIP(return, "needs CONFIG_INET_DIAG_DESTROY");
+	ASSERT_EQ(0, err);
+
+	/* siw has one queue of work, so the abort is over once this request is in. */
+	mpa_send(tcp_connect(self->dev, cm_listen(listener->channel, self->dev->ipv4, 1)),
+		 plain_request());
+	cm_expect(listener->channel, RDMA_CM_EVENT_CONNECT_REQUEST);
+
+	EXPECT_STREQ("", text_of(self->dev, idn_of(self->dev, listener)));
+	EXPECT_EQ(0, rdma_destroy_id(listener));
+	EXPECT_EQ(2, res_count(self->dev, RES_CM_ID));
 }
 
 /* kmemleak, where it runs, also shows whether the two endpoints are freed. */
