@@ -102,7 +102,8 @@ def tool_files(spec: Spec, top: Path) -> Files:
 
 def fake_table(spec: Spec) -> Lines:
     """The attributes that a row can have, under their names in the spec without "res-"."""
-    in_rows = {name for op in spec.operations if op["name"].startswith("res-") and "do" in op
+    in_rows = {name for op in spec.operations
+               if op["name"].startswith("res-") and "reply" in op.get("do", {})
                for name in op["do"]["reply"]["attributes"]}
     yield from ("/* SPDX-License-Identifier: GPL-2.0 */", *BANNER)
     for attr in spec.attributes:

@@ -33,6 +33,7 @@ function add_values(first,    i) {
 BEGIN {
 	note["-d"] = "(\\-d)\n"
 	note["-j"] = "(\\-j)\n"
+	note["-s"] = "(\\-s)\n"
 	note["never"] = "(Only a filter.)\n"
 }
 $1 == "TABLE" {

@@ -195,6 +195,7 @@ const char *nldev_qp_cause_name(__u8 value)
 		[RDMA_NL_QP_CAUSE_PKEY] = "pkey",
 		[RDMA_NL_QP_CAUSE_PORT_DOWN] = "port-down",
 		[RDMA_NL_QP_CAUSE_PROTECTION] = "protection",
+		[RDMA_NL_QP_CAUSE_KILLED] = "killed",
 	};
 
 	return value < ARRAY_SIZE(names) && names[value] ? names[value] : "unknown";
@@ -249,6 +250,7 @@ const char *nldev_cm_reason_name(__u8 value)
 		[RDMA_NL_CM_REASON_UNANSWERED] = "unanswered",
 		[RDMA_NL_CM_REASON_GAVE_UP] = "gave-up",
 		[RDMA_NL_CM_REASON_QP_ERROR] = "qp-error",
+		[RDMA_NL_CM_REASON_KILLED] = "killed",
 	};
 
 	return value < ARRAY_SIZE(names) && names[value] ? names[value] : "unknown";
@@ -381,6 +383,16 @@ const char *nldev_cm_side_name(__u8 value)
 	static const char * const names[] = {
 		[RDMA_NL_CM_SIDE_LOCAL] = "local",
 		[RDMA_NL_CM_SIDE_PEER] = "peer",
+	};
+
+	return value < ARRAY_SIZE(names) && names[value] ? names[value] : "unknown";
+}
+
+const char *nldev_qp_waiting_name(__u8 value)
+{
+	static const char * const names[] = {
+		[RDMA_NL_QP_WAITING_ACK] = "ack",
+		[RDMA_NL_QP_WAITING_RECEIVER] = "receiver",
 	};
 
 	return value < ARRAY_SIZE(names) && names[value] ? names[value] : "unknown";

@@ -31,5 +31,6 @@ const char *nldev_path_fault_name(__u8 value);
 const char *nldev_link_change_name(__u8 value);
 const char *nldev_gid_type_name(__u8 value);
 const char *nldev_cm_side_name(__u8 value);
+const char *nldev_qp_waiting_name(__u8 value);
 
 #endif /* _RDMA_TOOL_NLDEV_NAMES_H_ */

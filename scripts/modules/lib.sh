@@ -8,7 +8,8 @@
 RELEASE_FORM='^(6\.12|7\.3)\.([0-9]+)\+deb(12|13)(\+[0-9]+)?(-cloud|-rt)?-amd64$'
 
 # All that the modules compile from. cxgb4 includes headers of its network driver.
-MODULE_SOURCES=(drivers/infiniband drivers/net/ethernet/chelsio include/rdma include/uapi/rdma)
+MODULE_SOURCES=(drivers/infiniband drivers/net/ethernet/chelsio drivers/nvme net/sunrpc
+	include/rdma include/uapi/rdma)
 # With the rest of what the series edits, so that it applies whole.
 SERIES_SOURCES=("${MODULE_SOURCES[@]}" Makefile Kbuild MAINTAINERS Documentation/infiniband
 	tools/net/ynl/generated/Makefile tools/testing/selftests)

@@ -394,6 +394,9 @@ definitions:
         doc: >-
           A memory key or an address was refused, and the adapter does not say
           whether it was in a local work request or in a request of the peer.
+      -
+        name: killed
+        doc: An administrator has broken the connection.
   -
     name: cm-phase
     type: enum
@@ -551,6 +554,9 @@ definitions:
         doc: >-
           On iWARP, the connection was closed because its QP failed. The QP's
           row has the cause.
+      -
+        name: killed
+        doc: An administrator has broken the connection.
   -
     name: mr-kind
     type: enum
@@ -824,6 +830,22 @@ definitions:
       -
         name: peer
         doc: The other end.
+  -
+    name: qp-waiting
+    type: enum
+    enum-name: rdma-nl-qp-waiting
+    name-prefix: rdma-nl-qp-waiting-
+    value-start: 1
+    doc: What the sends of a QP are waiting for.
+    entries:
+      -
+        name: ack
+        doc: Data has been sent, and the peer has not acknowledged it.
+      -
+        name: receiver
+        doc: >-
+          The peer has answered that it has no receive posted. On iWARP, its TCP
+          window is closed.
   -
     name: res-tables
     type: flags
@@ -1698,6 +1720,91 @@ attribute-sets:
         name: res-exit-signal
         type: u8
         doc: In place of res-exit-code, the signal that killed the owner.
+      -
+        name: res-progress
+        type: flag
+        doc: >-
+          Request: ask the driver how far the queues have come. Reply: the
+          driver was asked. It is not asked with res-no-query, or if the reader
+          may not see the object's peer.
+      -
+        name: res-qp-sq-pending
+        type: u32
+        doc: How many work requests in the send queue have not completed.
+      -
+        name: res-qp-rq-posted
+        type: u32
+        doc: How many receives are posted to a QP that has no SRQ.
+      -
+        name: res-qp-retransmits
+        type: u64
+        doc: How often a QP has sent data again because it was not acknowledged.
+      -
+        name: res-qp-rnr-naks
+        type: u64
+        doc: How often the peer has answered that it has no receive posted.
+      -
+        name: res-qp-tx-bytes
+        type: u64
+        doc: The bytes that a QP has sent, without those that it sent again.
+      -
+        name: res-qp-rx-bytes
+        type: u64
+        doc: The bytes that a QP has received, without duplicates.
+      -
+        name: res-qp-idle
+        type: u64
+        doc: >-
+          The milliseconds since a QP last moved data. With res-qp-waiting,
+          since its sends last made progress.
+      -
+        name: res-qp-waiting
+        type: u8
+        enum: qp-waiting
+        doc: What the sends of a QP are waiting for, if anything.
+      -
+        name: res-cq-pending
+        type: u32
+        doc: How many completions have not been polled.
+      -
+        name: res-srq-posted
+        type: u32
+        doc: How many receives are posted to an SRQ.
+      -
+        name: res-label
+        type: string
+        doc: >-
+          What a kernel user calls the connection of a cm_id or a QP, such as
+          nvme0/q1.
+      -
+        name: res-heir-pid
+        type: u32
+        doc: >-
+          If the owner of a context has exited: another process that has made a
+          call on the context, and is still alive. 0 if that process is outside
+          the reader's pid namespace.
+      -
+        name: res-creator-sid
+        type: u32
+        doc: >-
+          If the owner of a context has exited: the session that it was in when
+          it opened the context. Left out if the reader would not have been
+          allowed to inspect that process.
+      -
+        name: res-cgroup-path
+        type: string
+        doc: >-
+          If the owner of a context has exited, and in events: the path of the
+          deepest cgroup, in any hierarchy, that the owner was in when it opened
+          the context. Left out if the reader is in a cgroup namespace, or would
+          not have been allowed to inspect that process.
+      -
+        name: res-cookie
+        type: u64
+        doc: >-
+          Tells an object from others that have had its number. Request for
+          rows, with any value: add this attribute to each row. Request of
+          res-kill: the value from the object's row.
   -
     name: summary
     subset-of: nldev
@@ -1966,6 +2073,9 @@ operations:
             - res-failed-asked
             - res-exit-code
             - res-exit-signal
+            - res-heir-pid
+            - res-creator-sid
+            - res-cgroup-path
       dump:
         request: &dump-request
           attributes:
@@ -1978,6 +2088,7 @@ operations:
             - res-as-events
             - res-filter
             - res-ctxn
+            - res-progress
         reply:
           attributes:
             - dev-index
@@ -2036,6 +2147,7 @@ operations:
             - res-full
             - res-diag
             - res-no-query
+            - res-progress
         reply:
           attributes:
             - dev-index
@@ -2058,6 +2170,8 @@ operations:
             - res-event
             - res-event-time
             - res-last-attr
+            - res-progress
+            - res-cq-pending
       dump:
         request: *dump-request
         reply:
@@ -2126,6 +2240,8 @@ operations:
             - res-diag
             - res-no-query
             - res-short-addrs
+            - res-progress
+            - res-cookie
         reply:
           attributes:
             - dev-index
@@ -2185,6 +2301,17 @@ operations:
             - res-failed-asked
             - res-qp-path-fault
             - res-qp-port-mtu
+            - res-progress
+            - res-qp-sq-pending
+            - res-qp-rq-posted
+            - res-qp-retransmits
+            - res-qp-rnr-naks
+            - res-qp-tx-bytes
+            - res-qp-rx-bytes
+            - res-qp-idle
+            - res-qp-waiting
+            - res-label
+            - res-cookie
       dump:
         request:
           attributes:
@@ -2200,6 +2327,8 @@ operations:
             - res-as-events
             - res-filter
             - res-short-addrs
+            - res-progress
+            - res-cookie
         reply:
           attributes:
             - dev-index
@@ -2218,6 +2347,7 @@ operations:
             - res-full
             - res-diag
             - res-no-query
+            - res-progress
         reply:
           attributes:
             - dev-index
@@ -2240,6 +2370,8 @@ operations:
             - res-event
             - res-event-time
             - res-last-attr
+            - res-progress
+            - res-srq-posted
       dump:
         request: *dump-request
         reply:
@@ -2265,6 +2397,7 @@ operations:
             - res-diag
             - res-no-query
             - res-short-addrs
+            - res-cookie
         reply:
           attributes:
             - dev-index
@@ -2318,6 +2451,8 @@ operations:
             - res-failed-dst-addr
             - res-cm-closed-by
             - res-cm-reject-data
+            - res-label
+            - res-cookie
       dump:
         request:
           attributes:
@@ -2331,6 +2466,7 @@ operations:
             - res-as-events
             - res-filter
             - res-short-addrs
+            - res-cookie
         reply:
           attributes:
             - dev-index
@@ -2475,6 +2611,21 @@ operations:
             - dev-name
             - stat-counter
             - res-mr
+    -
+      name: res-kill
+      doc: >-
+        Break the connection of one QP, named by dev-index and res-lqpn, or of
+        one cm_id, named by res-cm-idn. The owner's handles stay valid.
+      value: 5128
+      attribute-set: nldev
+      flags: [admin-perm]
+      do:
+        request:
+          attributes:
+            - dev-index
+            - res-lqpn
+            - res-cm-idn
+            - res-cookie
     -
       name: monitor
       doc: >-

@@ -10,10 +10,20 @@
 #include <rdma/ib_addr.h>
 
 #include "nldev_reader.h"
+#include "restrack_label.h"
 
 static inline int nldev_put_u64(struct sk_buff *msg, int attr, u64 value)
 {
 	return nla_put_u64_64bit(msg, attr, value, RDMA_NLDEV_ATTR_PAD);
+}
+
+static inline int nldev_put_label(struct sk_buff *msg, struct rdma_restrack_label * const *label)
+{
+	char text[RESTRACK_LABEL_SIZE];
+
+	if (!rdma_restrack_label_read(label, text))
+		return 0;
+	return nla_put_string(msg, RDMA_NLDEV_ATTR_RES_LABEL, text);
 }
 
 /* Return how many bytes of @addr to send to this reader. */

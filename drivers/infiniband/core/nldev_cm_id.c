@@ -296,7 +296,8 @@ static int put_cm_id(struct sk_buff *msg, const struct nldev_reader *reader,
 	if (!reader->diag)
 		return 0;
 	return put_phase(msg, id_priv) ?: put_reject_data(msg, &id_priv->res_cm) ?:
-	       put_refusal(msg, reader, id_priv->res_cm.refusal);
+	       put_refusal(msg, reader, id_priv->res_cm.refusal) ?:
+	       nldev_put_label(msg, &id_priv->res_cm.label);
 }
 
 static int fill_cm_id(struct sk_buff *msg, const struct nldev_reader *reader,

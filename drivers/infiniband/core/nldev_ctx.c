@@ -28,6 +28,29 @@ static int put_count(struct sk_buff *msg, const char *name, u64 count)
 	return 0;
 }
 
+/* Most contexts have no unlisted objects, so a count of 0 is left out. */
+static int put_unlisted(struct sk_buff *msg, const struct rdma_restrack_usage *usage)
+{
+	int i, count = atomic_read(&usage->unlisted);
+	char name[32];
+
+	if (!count)
+		return 0;
+	if (put_count(msg, "unlisted", count))
+		return -EMSGSIZE;
+
+	for (i = 0; i < RDMA_RESTRACK_MAX; i++) {
+		count = atomic_read(&usage->unlisted_as[i]);
+		if (!count || !nldev_ctx_count_names[i])
+			continue;
+
+		snprintf(name, sizeof(name), "unlisted-%s", nldev_ctx_count_names[i]);
+		if (put_count(msg, name, count))
+			return -EMSGSIZE;
+	}
+	return 0;
+}
+
 /* The counts are laid out like the summary of a device. */
 static int put_usage(struct sk_buff *msg, const struct nldev_reader *reader,
 		     struct ib_ucontext *ctx)
@@ -55,7 +78,8 @@ static int put_usage(struct sk_buff *msg, const struct nldev_reader *reader,
 		}
 	}
 	if (reader->diag && (put_count(msg, "ah", atomic_read(&usage.ah)) ||
-			     put_count(msg, "mw", atomic_read(&usage.mw)))) {
+			     put_count(msg, "mw", atomic_read(&usage.mw)) ||
+			     put_unlisted(msg, &usage))) {
 		nla_nest_cancel(msg, summary);
 		return -EMSGSIZE;
 	}
@@ -105,6 +129,30 @@ static int put_failures(struct sk_buff *msg, const struct nldev_reader *reader,
 	return put_refusal(msg, reader, ctx, withheld);
 }
 
+/* /proc has all this for a live owner, but may no longer when an event is read. */
+static int put_origin(struct sk_buff *msg, const struct nldev_reader *reader,
+		      struct ib_ucontext *ctx)
+{
+	const struct rdma_restrack_origin *origin = &rdma_restrack_ctx(ctx)->origin;
+	bool exited;
+	pid_t pid;
+
+	exited = rdma_restrack_owner_state(&ctx->res, reader->pid_ns, &pid) ==
+		 RDMA_NL_RES_OWNER_EXITED;
+	if (exited && rdma_restrack_ctx_heir(ctx, reader->pid_ns, &pid) &&
+	    nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_HEIR_PID, pid))
+		return -EMSGSIZE;
+
+	if ((!exited && !reader->events) || !nldev_reader_sees_details(reader, &ctx->res))
+		return 0;
+	if (exited && nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CREATOR_SID,
+				  pid_nr_ns(origin->session, reader->pid_ns)))
+		return -EMSGSIZE;
+	if (!origin->cgroup_path || !reader->cgroup_root)
+		return 0;
+	return nla_put_string(msg, RDMA_NLDEV_ATTR_RES_CGROUP_PATH, origin->cgroup_path);
+}
+
 static int fill_ctx(struct sk_buff *msg, const struct nldev_reader *reader,
 		    struct rdma_restrack_entry *res)
 {
@@ -120,7 +168,9 @@ static int fill_ctx(struct sk_buff *msg, const struct nldev_reader *reader,
 
 	if (put_usage(msg, reader, ctx))
 		return -EMSGSIZE;
-	return reader->diag ? put_failures(msg, reader, ctx) : 0;
+	if (!reader->diag)
+		return 0;
+	return put_failures(msg, reader, ctx) ?: put_origin(msg, reader, ctx);
 }
 
 const struct nldev_res_table nldev_ctx_table = {

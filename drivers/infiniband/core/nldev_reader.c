@@ -13,6 +13,7 @@
 #include <rdma/restrack.h>
 
 #include "nldev_reader.h"
+#include "restrack_origin.h"
 #include "restrack_owner.h"
 
 /*
@@ -50,6 +51,7 @@ void nldev_reader_init(struct nldev_reader *reader, const struct sock *sk)
 	};
 	reader->net_admin = reader_capable(reader, &init_user_ns, CAP_NET_ADMIN);
 	reader->ptrace = reader_capable(reader, &init_user_ns, CAP_SYS_PTRACE);
+	reader->cgroup_root = rdma_restrack_sees_cgroup_root();
 }
 
 /* The part of a ptrace access check that needs no capability */
@@ -159,4 +161,15 @@ int nldev_reader_for_events(struct nldev_reader *reader, const struct sk_buff *r
 	reader->no_query = true;
 	reader->events = true;
 	return 0;
+}
+
+/* Log who has broken the connection of the @type of object with this @id. @dev may be NULL. */
+void nldev_reader_log_kill(const char *dev, const char *type, u32 id)
+{
+	char comm[TASK_COMM_LEN];
+
+	get_task_comm(comm, current);
+	pr_notice("RDMA: %*pE[%d] of uid %u has killed %s %u%s%s\n", (int)strlen(comm), comm,
+		  task_tgid_nr(current), from_kuid(&init_user_ns, current_uid()), type, id,
+		  dev ? " on " : "", dev ?: "");
 }

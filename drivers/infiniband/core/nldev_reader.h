@@ -34,6 +34,7 @@ struct nldev_last_netdev {
  * @netdev: a cache that lasts for one message, or NULL
  * @net_admin: the reader has CAP_NET_ADMIN, and so may see memory keys
  * @ptrace: the reader has CAP_SYS_PTRACE, and so may inspect any owner
+ * @cgroup_root: the reader is in no cgroup namespace that hides part of a path
  * @full: the reader has sent RDMA_NLDEV_ATTR_RES_FULL, so it is not an old tool
  * @diag: add the diagnostic attributes (RDMA_NLDEV_ATTR_RES_DIAG)
  * @no_query: leave out whatever needs a call into the driver
@@ -48,6 +49,7 @@ struct nldev_reader {
 	struct nldev_last_netdev *netdev;
 	bool net_admin;
 	bool ptrace;
+	bool cgroup_root;
 	bool full;
 	bool diag;
 	bool no_query;
@@ -74,6 +76,7 @@ bool nldev_reader_sees_details(const struct nldev_reader *reader,
 bool __nldev_reader_sees_net(const struct nldev_reader *reader, struct net *net);
 bool nldev_reader_gets_events(const struct nldev_reader *reader,
 			      const struct rdma_restrack_entry *res);
+void nldev_reader_log_kill(const char *dev, const char *type, u32 id);
 
 static inline bool nldev_reader_may_inspect(const struct nldev_reader *reader,
 					    const struct rdma_restrack_entry *res)

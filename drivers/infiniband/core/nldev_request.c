@@ -109,6 +109,9 @@ int nldev_res_parse(const struct nldev_res_table *table,
 	req->diag = req->events || nldev_private_attr(nlh, RDMA_NLDEV_ATTR_RES_DIAG);
 	req->no_query = req->events || nldev_private_attr(nlh, RDMA_NLDEV_ATTR_RES_NO_QUERY);
 	req->short_addrs = nldev_private_attr(nlh, RDMA_NLDEV_ATTR_RES_SHORT_ADDRS);
+	req->progress = table->has_progress && !req->no_query &&
+			nldev_private_attr(nlh, RDMA_NLDEV_ATTR_RES_PROGRESS);
+	req->cookies = nldev_private_attr(nlh, RDMA_NLDEV_ATTR_RES_COOKIE);
 	if (req->no_query && table->needs_driver) {
 		NL_SET_ERR_MSG(extack, "This table comes from the driver");
 		return -EINVAL;

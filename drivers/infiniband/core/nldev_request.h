@@ -25,6 +25,9 @@
  * @diag: the request has RDMA_NLDEV_ATTR_RES_DIAG
  * @no_query: the request has RDMA_NLDEV_ATTR_RES_NO_QUERY
  * @short_addrs: the request has RDMA_NLDEV_ATTR_RES_SHORT_ADDRS
+ * @progress: the request has RDMA_NLDEV_ATTR_RES_PROGRESS, and the driver can
+ *	be asked for that
+ * @cookies: the request has RDMA_NLDEV_ATTR_RES_COOKIE
  * @events: the request has RDMA_NLDEV_ATTR_RES_AS_EVENTS, which implies
  *	@diag and @no_query
  */
@@ -45,6 +48,8 @@ struct nldev_res_request {
 	bool diag;
 	bool no_query;
 	bool short_addrs;
+	bool progress;
+	bool cookies;
 	bool events;
 };
 

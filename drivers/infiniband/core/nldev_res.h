@@ -25,6 +25,7 @@
  *	and refuses RDMA_NLDEV_ATTR_RES_NO_QUERY
  * @has_failures: an event can report a failure, so the table's events may
  *	use the part of a socket's buffer that is closed to other tables
+ * @has_progress: @fill calls a hook of the driver that can report progress
  * @no_ctx: the objects never belong to a verbs context
  * @id_is_ctxn: each object is a context, and its id is the context number
  * @filters: the mask of the filter types that @connection has values for
@@ -63,6 +64,7 @@ struct nldev_res_table {
 	bool has_keys;
 	bool needs_driver;
 	bool has_failures;
+	bool has_progress;
 	bool no_ctx;
 	bool id_is_ctxn;
 	u32 filters;
@@ -116,6 +118,9 @@ int nldev_put_owner_job(struct sk_buff *msg, const struct nldev_reader *reader,
 int nldev_put_refusal(struct sk_buff *msg, const struct nldev_reader *reader,
 		      const struct rdma_restrack_entry *res,
 		      const struct rdma_restrack_refusal *last, u32 count, bool flagged);
+
+/* nldev_kill.c */
+int nldev_kill_doit(struct sk_buff *skb, struct nlmsghdr *nlh, struct netlink_ext_ack *extack);
 
 /* nldev_ctx.c */
 extern const struct nldev_res_table nldev_ctx_table;

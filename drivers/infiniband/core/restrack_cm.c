@@ -120,6 +120,7 @@ void rdma_restrack_cm_init(struct rdma_cm_id *id, const struct rdma_cm_id *paren
 		return;
 
 	rdma_restrack_cm_inherit(id, parent);
+	rdma_restrack_label_copy(&cm->label, &to_priv(parent)->res_cm.label);
 	cm->role = RDMA_NL_CM_ROLE_PASSIVE;
 	cm->now.phase = RDMA_NL_CM_PHASE_REQUESTED;
 	cm->listener = to_priv(parent)->res.id;
@@ -175,6 +176,7 @@ void rdma_restrack_cm_del(struct rdma_cm_id *id)
 
 	rdma_restrack_del(&id_priv->res);
 	kfree(id_priv->res_cm.refusal);
+	rdma_restrack_label_clear(&id_priv->res_cm.label);
 	if (unlikely(id_priv->res_cm.last_dev))
 		put_device(&id_priv->res_cm.last_dev->dev);
 }
@@ -341,6 +343,29 @@ void rdma_restrack_cm_set_reject(struct rdma_cm_id *id, const void *data, u8 len
 		memcpy_and_pad(cm->reject_data, sizeof(cm->reject_data), data, len, 0);
 }
 EXPORT_SYMBOL(rdma_restrack_cm_set_reject);
+
+/**
+ * rdma_set_label() - name a connection for the resource tables
+ * @id: a cm_id of the kernel
+ * @fmt: the label, as for printf(), such as "nvme0/q1"
+ *
+ * The label tells an operator which mount, controller or session the connection
+ * serves. The QP of @id shares it, and so do the cm_ids that a listener creates
+ * later. It is truncated to 63 bytes, and may be set again at any time.
+ *
+ * Context: May sleep.
+ */
+void rdma_set_label(struct rdma_cm_id *id, const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	rdma_restrack_label_set(&to_priv(id)->res_cm.label, fmt, args);
+	va_end(args);
+	rdma_restrack_cm_label_qp(id);
+	rdma_restrack_cm_changed(id);
+}
+EXPORT_SYMBOL(rdma_set_label);
 
 /* @left counts how many more requests @id may queue. It must outlive the cm_id. */
 void rdma_restrack_cm_set_backlog(struct rdma_cm_id *id, const atomic_t *left)

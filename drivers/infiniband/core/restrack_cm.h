@@ -105,6 +105,7 @@ enum rdma_restrack_cm_step {
  *	reference on the struct device; set only if events are enabled
  * @cgroup_id: the cgroup of the owner, if the owner is a process
  * @refusal: the last refused call, or NULL; protected by the res_mutex
+ * @label: what a kernel user calls the connection, or NULL
  * @reject_data: the start of the private data of a reject, for a kernel cm_id;
  *	protected by the res_mutex
  * @lock: protects @last, @now and @close. The later members are single words.
@@ -132,6 +133,7 @@ struct rdma_restrack_cm {
 	struct ib_device *last_dev;
 	u64 cgroup_id;
 	struct rdma_restrack_cm_refusal *refusal;
+	struct rdma_restrack_label *label;
 	u8 reject_data[8];
 	seqlock_t lock;
 	struct rdma_restrack_cm_event last;
@@ -180,6 +182,7 @@ void rdma_restrack_cm_step_failed(struct rdma_cm_id *id,
 				  enum rdma_restrack_cm_step step, int err);
 void rdma_restrack_cm_advance(struct rdma_cm_id *id, u8 event, int status);
 void rdma_restrack_cm_begin_close(struct rdma_cm_id *id, enum rdma_nl_cm_side side);
+void rdma_restrack_cm_set_killed(struct rdma_cm_id *id, bool killed);
 void rdma_restrack_cm_iw_disconnect(struct rdma_cm_id *id, int status);
 void rdma_restrack_cm_unanswered(struct rdma_cm_id *id);
 u8 rdma_restrack_cm_call_reason(const struct rdma_cm_id *id, int err);
@@ -193,7 +196,9 @@ void rdma_restrack_cm_join_failed(struct rdma_cm_id *id, const struct sockaddr *
 /* restrack_cm_qp.c */
 void rdma_restrack_cm_set_qp(struct rdma_cm_id *id, u32 qp_num);
 void rdma_restrack_cm_end_qp(struct rdma_cm_id *id);
+void rdma_restrack_cm_label_qp(struct rdma_cm_id *id);
 void rdma_restrack_cm_notify_qp(struct rdma_cm_id *id, enum rdma_restrack_qp_cm_event event);
+struct ib_qp *rdma_restrack_cm_get_qp(struct rdma_cm_id *id);
 bool rdma_restrack_cm_peer_silent(struct rdma_cm_id *id);
 bool rdma_restrack_cm_qp_failed(struct rdma_cm_id *id);
 u32 rdma_restrack_cm_qp(const struct rdma_cm_id *id, struct rdma_restrack_cm_qp *info);

@@ -209,6 +209,23 @@ void rdma_restrack_cm_begin_close(struct rdma_cm_id *id, enum rdma_nl_cm_side si
 }
 EXPORT_SYMBOL(rdma_restrack_cm_begin_close);
 
+/* Record that an administrator closes the connection, or has failed to after all. */
+void rdma_restrack_cm_set_killed(struct rdma_cm_id *id, bool killed)
+{
+	struct rdma_restrack_cm *cm = &to_priv(id)->res_cm;
+
+	if (killed) {
+		begin_close(id, RDMA_NL_CM_SIDE_LOCAL, REASON(KILLED));
+		return;
+	}
+
+	write_seqlock(&cm->lock);
+	if (cm->close.reason == REASON(KILLED))
+		cm->close = (struct rdma_restrack_cm_close) {};
+	write_sequnlock(&cm->lock);
+}
+EXPORT_SYMBOL(rdma_restrack_cm_set_killed);
+
 /*
  * An iWARP driver closes the connection of a QP that fails, and reports that
  * with the same events as an orderly close by @side.

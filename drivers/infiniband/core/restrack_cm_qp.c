@@ -11,6 +11,7 @@
 #include <rdma/rdma_cm.h>
 
 #include "restrack_cm_record.h"
+#include "restrack_event.h"
 #include "restrack_owner.h"
 
 static struct xarray *qp_table(struct ib_device *dev)
@@ -64,6 +65,31 @@ void rdma_restrack_cm_notify_qp(struct rdma_cm_id *id, enum rdma_restrack_qp_cm_
 	xa_unlock(xa);
 }
 
+static void share_label(struct ib_qp *qp, const struct rdma_restrack_cm *cm)
+{
+	if (rdma_restrack_label_copy(&qp->res.qp->label, &cm->label))
+		rdma_restrack_changed(qp->device, &qp->res);
+}
+
+/* Pass a new label of @id on to its QP, if it has one. May sleep. */
+void rdma_restrack_cm_label_qp(struct rdma_cm_id *id)
+{
+	struct rdma_id_private *id_priv = to_priv(id);
+	struct xarray *xa;
+	struct ib_qp *qp;
+
+	guard(mutex)(&id_priv->res_mutex);
+	if (!id_priv->res_cm.dev)
+		return;
+
+	xa = qp_table(id_priv->res_cm.dev);
+	xa_lock(xa);
+	qp = find_qp(xa, &id_priv->res_cm);
+	if (qp && rdma_is_kernel_res(&qp->res))
+		share_label(qp, &id_priv->res_cm);
+	xa_unlock(xa);
+}
+
 /* Record that the connection has ended, as the cause of a later error of the QP. */
 void rdma_restrack_cm_end_qp(struct rdma_cm_id *id)
 {
@@ -99,10 +125,13 @@ void rdma_restrack_cm_set_qp(struct rdma_cm_id *id, u32 qp_num)
 	res = xa_load(xa, qp_num);
 	WRITE_ONCE(id_priv->res_cm.qp_num, qp_num);
 	WRITE_ONCE(id_priv->res_cm.qp_serial, res ? serial_of(res) : 0);
-	if (res && may_link(&id_priv->res, res))
-		rdma_restrack_qp_handle_cm_event(container_of(res, struct ib_qp, res),
-						 RESTRACK_QP_LINKED, id_priv->res.id,
+	if (res && may_link(&id_priv->res, res)) {
+		struct ib_qp *qp = container_of(res, struct ib_qp, res);
+
+		rdma_restrack_qp_handle_cm_event(qp, RESTRACK_QP_LINKED, id_priv->res.id,
 						 &id->route.addr);
+		share_label(qp, &id_priv->res_cm);
+	}
 	xa_unlock(xa);
 }
 EXPORT_SYMBOL(rdma_restrack_cm_set_qp);
@@ -179,3 +208,25 @@ bool rdma_restrack_cm_qp_failed(struct rdma_cm_id *id)
 
 	return cause && cause != RDMA_NL_QP_CAUSE_MODIFY && cause != RDMA_NL_QP_CAUSE_CM;
 }
+
+/*
+ * Return the QP of @id with a reference on its entry, or NULL. A process can
+ * pass any QP number to the CM, so the QP must be linked to @id in turn.
+ */
+struct ib_qp *rdma_restrack_cm_get_qp(struct rdma_cm_id *id)
+{
+	struct xarray *xa = qp_table(id->device);
+	struct rdma_restrack_qp_status status;
+	struct ib_qp *qp;
+
+	xa_lock(xa);
+	qp = find_qp(xa, &to_priv(id)->res_cm);
+	if (qp)
+		rdma_restrack_qp_read(qp, &status);
+	if (qp && (!(status.has & RESTRACK_QP_CM_IDN) || status.cm_idn != to_priv(id)->res.id ||
+		   !rdma_restrack_get(&qp->res)))
+		qp = NULL;
+	xa_unlock(xa);
+	return qp;
+}
+EXPORT_SYMBOL(rdma_restrack_cm_get_qp);

@@ -239,5 +239,6 @@ void rdma_restrack_ctx_closed(struct ib_ucontext *ctx)
 	if (current->flags & PF_EXITING && data_race(process->flags) & SIGNAL_GROUP_EXIT &&
 	    rdma_restrack_owner_tgid(&ctx->res) == task_tgid(current))
 		WRITE_ONCE(rdma_restrack_ctx(ctx)->exit_status, process->group_exit_code + 1);
+	rdma_restrack_origin_closed(ctx);
 }
 EXPORT_SYMBOL(rdma_restrack_ctx_closed);

@@ -10,6 +10,7 @@
 #include <rdma/ib_verbs.h>
 
 #include "restrack_av.h"
+#include "restrack_origin.h"
 #include "restrack_span.h"
 
 /**
@@ -17,14 +18,18 @@
  * @count: number of objects of each type
  * @ah: number of address handles, which have no table
  * @mw: number of memory windows, which have no table either
+ * @unlisted: number of objects that a driver defines, or keeps out of a table
+ * @unlisted_as: how many of those stand for an object of each type
  * @mr_bytes: sum of the lengths of the MRs
- * @mr_pinned: sum of the pages that the MRs pin, in bytes
+ * @mr_pinned: sum of the pages that the MRs and the unlisted objects pin, in bytes
  * @mr_pinned_peak: the highest value that @mr_pinned has had
  */
 struct rdma_restrack_usage {
 	u32 count[RDMA_RESTRACK_MAX];
 	atomic_t ah;
 	atomic_t mw;
+	atomic_t unlisted;
+	atomic_t unlisted_as[RDMA_RESTRACK_MAX];
 	u64 mr_bytes;
 	u64 mr_pinned;
 	u64 mr_pinned_peak;
@@ -60,6 +65,7 @@ struct rdma_restrack_refusal {
  * @exit_status: one more than the wait(2) status with which the owner has
  *	exited, or 0
  * @cgroup_id: the cgroup of the owner when it created the context
+ * @origin: the owner's session and cgroup path, and the context's heir
  * @created: when the context was created, in jiffies
  * @refusal: the last create that was refused
  * @refusals: how many creates have been refused
@@ -74,6 +80,7 @@ struct rdma_restrack_ctx {
 	bool shared;
 	u32 exit_status;
 	u64 cgroup_id;
+	struct rdma_restrack_origin origin;
 	u64 created;
 	struct rdma_restrack_refusal refusal;
 	u32 refusals;

@@ -61,8 +61,11 @@ int rdma_restrack_qp_alloc(struct ib_qp *qp)
 /* Call once @qp is in no table, and its driver is done with it. */
 void rdma_restrack_qp_free(struct ib_qp *qp)
 {
-	if (qp->res.qp)
-		kfree(qp->res.qp->refusals);
+	if (!qp->res.qp)
+		return;
+
+	rdma_restrack_label_clear(&qp->res.qp->label);
+	kfree(qp->res.qp->refusals);
 	kfree(qp->res.qp);
 }
 
@@ -82,7 +85,7 @@ static void set_state(struct rdma_restrack_qp_status *status, u8 state)
 static void set_error(struct rdma_restrack_qp_status *status, u8 cause)
 {
 	set_state(status, IB_QPS_ERR);
-	status->cause = status->cause ?: cause;
+	status->cause = status->cause ?: status->killing ? RDMA_NL_QP_CAUSE_KILLED : cause;
 }
 
 static void reset(struct rdma_restrack_qp_status *status)

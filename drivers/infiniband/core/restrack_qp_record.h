@@ -11,6 +11,8 @@
 #include <linux/spinlock.h>
 #include <rdma/restrack_qp.h>
 
+#include "restrack_label.h"
+
 /* Which members of struct rdma_restrack_qp_status have a value */
 enum {
 	RESTRACK_QP_SEND_CQN = BIT(0),
@@ -56,6 +58,7 @@ enum {
  * @cm_ended: the connection has ended, so the CM is the cause of a modify
  *	to the error state
  * @unacked: the QP was closed while it was resending data
+ * @killing: an administrator is moving the QP to the error state
  *
  * There are no pointers here, because none would be safe to follow: a modify
  * releases the source GID without a lock that readers hold, and a kernel QP
@@ -86,6 +89,7 @@ struct rdma_restrack_qp_status {
 	u8 cause;
 	bool cm_ended;
 	bool unacked;
+	bool killing;
 };
 
 /* A QP in the tree of its SRQ; guarded by the lock of the QP table */
@@ -98,6 +102,7 @@ struct rdma_restrack_srq_link {
  * struct rdma_restrack_qp - the record of a QP, at qp->res.qp
  * @status: the values that a row shows
  * @refusals: the refused modifies, or NULL if there has been none
+ * @label: the label of the cm_id that the QP was last linked to, or NULL
  * @lock: protects @status and @refusals; also taken in hard interrupts
  * @event_lock: orders the QP's events; also taken in hard interrupts,
  *	before @lock
@@ -109,6 +114,7 @@ struct rdma_restrack_srq_link {
 struct rdma_restrack_qp {
 	struct rdma_restrack_qp_status status;
 	struct rdma_restrack_qp_refusals *refusals;
+	struct rdma_restrack_label *label;
 	spinlock_t lock; /* guards status */
 	spinlock_t event_lock; /* orders events */
 	struct rdma_restrack_srq_link srq[];

@@ -20,6 +20,9 @@ void res_deviceless_count(struct rd *rd);
 void res_deviceless_print(struct rd *rd);
 void res_deviceless_end(struct rd *rd);
 
+/* top.c */
+int res_top(struct rd *rd);
+
 /* monitor.c */
 int res_monitor(struct rd *rd);
 

@@ -23,9 +23,8 @@ static const char * const grammar[] = {
 	"\"sort FIELD\" puts the largest number or the first name first.",
 	"\"limit N\" ends the table after N rows.",
 	"",
-	"The holder of a leak may be a healthy daemon that opened the device and then",
-	"forked. No table shows mlx5's DEVX objects and DCTs, or a cm_id whose destroy",
-	"hangs in librdmacm. See CAVEATS in rdma-resource-tables(8).",
+	"No table shows mlx5's DEVX objects and DCTs, or a cm_id whose destroy hangs in",
+	"librdmacm. See CAVEATS in rdma-resource-tables(8).",
 };
 
 /*
@@ -41,6 +40,8 @@ static int print_wrapped(int column, int indent, const char *word)
 
 static const char *where_printed(const struct res_field *field)
 {
+	if (field->flags & RES_STATS)
+		return "-s";
 	if (field->forms & RES_PLAIN && field->flags & RES_DIAG)
 		return "-j";
 	/* In plain rows, only a leak prints its owner. */

@@ -221,7 +221,7 @@ static int check_events(const struct monitor *mon)
 		1 << RDMA_NL_RES_EVENT_NEW | 1 << RDMA_NL_RES_EVENT_CHANGE |
 		1 << RDMA_NL_RES_EVENT_DEL | mon->existing << MONITOR_EXISTING;
 
-	if (mon->tables & 1)
+	if (monitor_follows(mon, &res_ctx_table))
 		possible |= 1 << MONITOR_LEAK;
 	if (monitor_follows(mon, &res_ctx_table) || monitor_follows(mon, &res_qp_table) ||
 	    monitor_follows(mon, &res_cm_id_table))

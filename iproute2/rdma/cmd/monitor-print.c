@@ -67,7 +67,7 @@ static int print_row(struct res_sink *sink, const struct res_row *row)
 		put_str(row->query->table->name);
 		put_char(' ');
 	}
-	res_print_fields(row, row->query->fields, form);
+	res_print_row(row, form);
 	end_line(mon);
 
 	if (mon->limit && !--mon->limit)

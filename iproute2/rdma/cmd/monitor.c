@@ -118,13 +118,21 @@ static void take_leak(struct listing *listing, const struct res_row *row)
 
 	res_record_of_row(row, &record);
 	ctx = res_cache_find(record.dev_idx, record.ctxn);
-	if (ctx && ctx->sightings < LEAK_SIGHTINGS && ++ctx->sightings == LEAK_SIGHTINGS)
+	if (!ctx)
+		return;
+
+	/* The context becomes a leak if its heir exits too. */
+	if (ROW_ATTR(row, RES_HEIR_PID))
+		ctx->sightings = 0;
+	else if (ctx->sightings < LEAK_SIGHTINGS && ++ctx->sightings == LEAK_SIGHTINGS &&
+		 res_ctx_is_abandoned(row))
 		monitor_emit(listing->mon, MONITOR_LEAK, row);
 }
 
 static bool polls_for_leaks(const struct monitor *mon)
 {
-	return mon->tables & 1 && mon->events & 1 << MONITOR_LEAK && res_cache_count();
+	return monitor_follows(mon, &res_ctx_table) && mon->events & 1 << MONITOR_LEAK &&
+	       res_cache_count();
 }
 
 static bool knows_dev(const struct rd *rd, __u32 idx)
@@ -225,14 +233,6 @@ static int read_batch(struct monitor *mon)
 	return err ? : 1;
 }
 
-static __u64 now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000ULL + now.tv_nsec / 1000000;
-}
-
 /* Waits for an event, a signal, the closing of stdout, or the next poll for leaks. */
 static void wait_for_event(struct monitor *mon)
 {
@@ -255,16 +255,16 @@ static int follow(struct monitor *mon)
 {
 	struct listing leaks = { .mon = mon, .target = mon->queries, .take = take_leak };
 	int ret = list_existing(mon, NULL, true);
-	__u64 polled = now_ms();
+	__u64 polled = now_us();
 
 	while (ret >= 0 && !mon->done && !interrupted) {
 		ret = read_batch(mon);
 		if (!ret)
 			wait_for_event(mon);
 		if (ret >= 0 && polls_for_leaks(mon) &&
-		    now_ms() - polled >= LEAK_POLL_MS) {
+		    now_us() - polled >= LEAK_POLL_MS * US_PER_MS) {
 			ret = list(&leaks, "owner", "exited");
-			polled = now_ms();
+			polled = now_us();
 		}
 	}
 	if (ret < 0 || mon->done)

@@ -36,7 +36,10 @@ static int show(struct res_query *query)
 	err = res_query_run(query, sinks_of(query));
 	/* Warnings about the rows must come after the rows. */
 	fflush(stdout);
-	return res_query_report_skipped(query, !query->matched) ? : err;
+	if (query->lacks_progress && query->rd->show_stats)
+		pr_err("Warning: This kernel does not report the progress of queues.\n");
+	return res_query_report_skipped(query, !query->matched) ? : err ? :
+	       res_report_unlisted(query);
 }
 
 int res_show_table(struct rd *rd, const struct res_table *table)
@@ -62,7 +65,9 @@ void res_forget(void)
 {
 	res_leaks_forget();
 	res_records_forget();
+	res_peers_forget();
 	cgroup_forget();
+	intern_forget();
 }
 
 /*

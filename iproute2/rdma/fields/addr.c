@@ -73,6 +73,12 @@ static bool decode(const struct nlattr *attr, struct res_addr *addr)
 	}
 }
 
+/* Decodes the address in @attr, which may be NULL. Returns false if there is none. */
+bool res_addr_of(const struct nlattr *attr, struct res_addr *addr)
+{
+	return decode(attr, addr);
+}
+
 static bool end_matches(const struct filter_value *filter, const struct nlattr *attr,
 			__u32 ndev)
 {

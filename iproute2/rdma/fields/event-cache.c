@@ -22,6 +22,32 @@ static struct {
 	char *path;
 } cgroups[BUCKETS];
 
+/* The cgroup path that a process had when it last opened a context */
+static struct {
+	__u32 pid;
+	__u64 cgroup_id;
+	char *path;
+} processes[BUCKETS];
+
+static void keep_path(const struct res_record *record)
+{
+	typeof(*processes) *slot = &processes[record->last_pid % BUCKETS];
+
+	free(slot->path);
+	slot->pid = record->last_pid;
+	slot->cgroup_id = record->cgroup_id;
+	slot->path = rd_strdup(record->cgroup_path);
+}
+
+/* Like res_record_path(), for the owner of an event */
+const char *res_cache_path(const struct res_record *record)
+{
+	typeof(*processes) *slot = &processes[record->last_pid % BUCKETS];
+
+	return slot->pid == record->last_pid && slot->cgroup_id == record->cgroup_id ?
+	       slot->path : NULL;
+}
+
 static struct hlist_head *bucket(__u32 dev_idx, __u32 ctxn)
 {
 	return &contexts[(dev_idx * 977 + ctxn) % BUCKETS];
@@ -54,7 +80,10 @@ struct res_cached_ctx *res_cache_keep(const struct res_row *row)
 		hlist_add_head(&ctx->node, bucket(record.dev_idx, record.ctxn));
 		context_count++;
 	}
+	if (record.cgroup_path)
+		keep_path(&record);
 	ctx->record = record;
+	ctx->record.cgroup_path = NULL;
 	ctx->stale = false;
 
 	/* Look up the cgroup's path now, while the cgroup still exists. */
@@ -146,7 +175,10 @@ void res_cache_forget(void)
 	int i;
 
 	for_each(drop);
-	for (i = 0; i < BUCKETS; i++)
+	for (i = 0; i < BUCKETS; i++) {
 		free(cgroups[i].path);
+		free(processes[i].path);
+	}
+	memset(processes, 0, sizeof(processes));
 	memset(cgroups, 0, sizeof(cgroups));
 }

@@ -5,7 +5,12 @@
 #ifndef _RDMA_TOOL_FIELDS_FIELDS_H_
 #define _RDMA_TOOL_FIELDS_FIELDS_H_
 
+#include "filter/addr.h"
 #include "query/query.h"
+
+/* From enum ib_qp_type and enum ib_qp_state, which no uapi header has whole */
+enum { QPT_RC = 2, QPT_UC = 3, QPT_DRIVER = 0xff };
+enum { QPS_RESET, QPS_INIT, QPS_RTR, QPS_RTS, QPS_ERR = 6 };
 
 /* What the num of a comm's value says about its str */
 enum { COMM_PROCESS, COMM_MODULE };
@@ -14,6 +19,7 @@ enum { COMM_PROCESS, COMM_MODULE };
 extern const struct res_type res_type_comm;
 extern const struct res_field res_process_fields[];
 extern const struct res_field res_owner_fields[];
+extern const struct res_field res_label_fields[];
 extern const struct res_field res_truncated_fields[], res_withheld_fields[];
 extern const struct res_field res_ctxn_fields[], res_late_ctxn_fields[];
 extern const struct res_type res_type_comm_word;
@@ -32,8 +38,8 @@ void res_brief_owner(const struct res_row *row);
 	{ "-", &res_type_padding, RES_PLAIN, .flags = RES_UNLISTED, .get = (func) }
 
 /* job.c */
-extern const struct res_type res_type_uid, res_type_cgroup;
-extern const struct res_field res_job_fields[];
+extern const struct res_type res_type_uid, res_type_cgroup, res_type_job;
+extern const struct res_field res_job_fields[], res_job_name_fields[];
 
 enum res_state res_job_of_task(__u32 pid, const struct res_field *field,
 			       struct res_value *value);
@@ -49,10 +55,20 @@ struct res_record {
 	bool has_uid;
 	__u32 uid;
 	__u64 cgroup_id;
+	/* Its deepest cgroup then, or NULL. This points into the row that it came from. */
+	const char *cgroup_path;
+	/* Its pid, also if it has exited */
+	__u32 last_pid;
 };
 
+/* Tables without fields, for code that reads the attributes itself */
+extern const struct res_table res_qp_dump, res_cm_id_dump;
+
+int res_dump_quietly(struct rd *rd, const struct res_table *table,
+		     int (*add)(struct res_sink *sink, const struct res_row *row));
 void res_record_of_row(const struct res_row *row, struct res_record *record);
 const struct res_record *res_record_of_ctx(struct rd *rd, __u32 dev_idx, __u32 ctxn);
+const char *res_record_path(struct rd *rd, const struct res_record *record);
 __u8 res_owner_of_cm_id(struct rd *rd, __u32 idn);
 void res_records_forget(void);
 
@@ -72,6 +88,7 @@ void res_cache_mark(void);
 void res_cache_sweep(void);
 size_t res_cache_count(void);
 const char *res_cache_cgroup(__u64 id);
+const char *res_cache_path(const struct res_record *record);
 void res_cache_forget(void);
 
 /* addr.c */
@@ -81,12 +98,33 @@ extern const struct res_field res_host_fields[];
 extern const struct res_field res_failed_addr_fields[], res_failed_peer_fields[];
 extern const struct res_field res_gid_fields[];
 
+bool res_addr_of(const struct nlattr *attr, struct res_addr *addr);
+
+/* progress.c */
+extern const struct res_field res_qp_progress_fields[];
+extern const struct res_field res_cq_progress_fields[], res_srq_progress_fields[];
+
+bool res_qp_state(const struct res_row *row, __u64 *state);
+bool res_qp_is_sending(const struct res_row *row);
+bool res_qp_is_stuck(const struct res_row *row);
+
+/* rate.c */
+#define RES_SAMPLE_QUERIES 2
+
+extern const struct res_field res_rate_fields[];
+
+void res_sample_qps(struct res_query *query, struct res_saved **rows, size_t count);
+int res_sampled_fetch(struct res_query *query);
+int res_sampled_emit(const struct res_row *row);
+
 /* reject.c */
 extern const struct res_field res_reject_fields[];
 
 /* leak.c */
 extern const struct res_field res_holder_fields[], res_unseen_fields[];
+extern const struct res_field res_heir_fields[];
 
+bool res_ctx_is_abandoned(const struct res_row *row);
 int res_check_no_holders(const struct res_query *query);
 void res_leaks_forget(void);
 

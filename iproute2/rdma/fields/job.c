@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * job.c	The uid and the cgroup of an object's owner, as fields
+ * job.c	The uid, the cgroup and the job of an object's owner, as fields
  *
  * The kernel records both when a process opens a device or takes a cm_id. A
  * live process can change them afterwards, so /proc is asked first.
@@ -9,6 +9,7 @@
 #include <pwd.h>
 
 #include "proc/cgroup.h"
+#include "proc/job.h"
 #include "fields/fields.h"
 
 #define USUAL_MOUNT "/sys/fs/cgroup"
@@ -117,6 +118,55 @@ const struct res_type res_type_cgroup = {
 	.json = res_json_string,
 };
 
+static int job_parse(const struct filter_syntax *syntax, struct filter_item *item)
+{
+	size_t len;
+
+	if (filter_text(syntax, item))
+		return -EINVAL;
+
+	/* A container's whole id stands for the short one. */
+	len = strlen("container/") + JOB_CONTAINER_DIGITS;
+	if (!strncasecmp(item->text, "container/", strlen("container/")) &&
+	    strlen(item->text) > len)
+		item->text[len] = '\0';
+
+	for (len = strlen(item->text); len > 1 && item->text[len - 1] == '/'; len--)
+		item->text[len - 1] = '\0';
+	return 0;
+}
+
+/* "slurm" matches every Slurm job, and a path those below it. */
+static bool job_match(const struct filter_value *filter, const struct res_value *value)
+{
+	char top[JOB_SIZE], *end = top + strlcpy(top, value->str, sizeof(top));
+
+	if (end >= top + sizeof(top))
+		return false;
+
+	for (; end && end > top; end = strrchr(top, '/')) {
+		*end = '\0';
+		if (filter_has_name(filter, top))
+			return true;
+	}
+	return false;
+}
+
+static int job_compare(const struct res_value *a, const struct res_value *b)
+{
+	return strverscmp(a->str, b->str);
+}
+
+const struct res_type res_type_job = {
+	.syntax = "NAME",
+	.parse = job_parse,
+	.spell = filter_spell_text,
+	.match = job_match,
+	.compare = job_compare,
+	.text = res_text_word,
+	.json = res_json_string,
+};
+
 static bool live_uid(__u32 pid, struct res_value *value)
 {
 	__u32 uid;
@@ -134,11 +184,18 @@ static bool live_cgroup(__u32 pid, struct res_value *value)
 	return value->str;
 }
 
-/* Gets @field, which is a uid or a cgroup, of the process /proc/@pid. */
+static bool live_job(__u32 pid, struct res_value *value)
+{
+	value->str = task_job(pid);
+	return value->str;
+}
+
+/* Gets @field, which is a uid, a cgroup or a job, of the process /proc/@pid. */
 enum res_state res_job_of_task(__u32 pid, const struct res_field *field,
 			       struct res_value *value)
 {
 	bool found = field->type == &res_type_uid ? live_uid(pid, value) :
+		     field->type == &res_type_job ? live_job(pid, value) :
 						    live_cgroup(pid, value);
 
 	return found ? RES_FOUND : RES_WITHHELD;
@@ -210,6 +267,36 @@ static enum res_state get_uid(const struct res_row *row, const struct res_field 
 	return record.has_uid ? RES_FOUND : jobless(row, field, &record);
 }
 
+/* Returns the path that the kernel has kept for the owner in @record, or NULL. */
+static const char *kept_path(const struct res_row *row, const struct res_record *record)
+{
+	if (record->cgroup_path)
+		return record->cgroup_path;
+	return row->query->for_monitor ? res_cache_path(record) :
+					 res_record_path(row->query->rd, record);
+}
+
+static enum res_state recorded_cgroup(const struct res_row *row,
+				      const struct res_field *field,
+				      const struct res_record *record,
+				      struct res_value *value)
+{
+	if (!record->cgroup_id)
+		return jobless(row, field, record);
+
+	value->str = (row->query->for_monitor ? res_cache_cgroup :
+						cgroup_path)(record->cgroup_id);
+	/* The id is that of the v2 cgroup, and the job may have been in a v1 one. */
+	if (value->str && (strcmp(value->str, "/") || !cgroup_has_v1()))
+		return RES_FOUND;
+
+	if (!kept_path(row, record))
+		return value->str ? RES_UNCERTAIN : RES_REMOVED;
+
+	value->str = kept_path(row, record);
+	return RES_FOUND;
+}
+
 static enum res_state get_cgroup(const struct res_row *row, const struct res_field *field,
 				 struct res_value *value)
 {
@@ -217,19 +304,32 @@ static enum res_state get_cgroup(const struct res_row *row, const struct res_fie
 
 	if (trace_owner(row, live_cgroup, value, &record))
 		return RES_FOUND;
-	if (!record.cgroup_id)
-		return jobless(row, field, &record);
+	return recorded_cgroup(row, field, &record, value);
+}
 
-	value->str = (row->query->for_monitor ? res_cache_cgroup :
-						cgroup_path)(record.cgroup_id);
-	if (!value->str)
-		return RES_REMOVED;
+static enum res_state get_job(const struct res_row *row, const struct res_field *field,
+			      struct res_value *value)
+{
+	/* The monitor runs for ever, and is done with each value before the next. */
+	static char job[JOB_SIZE];
+	struct res_record record;
+	enum res_state state;
 
-	/*
-	 * The kernel records only the v2 cgroup, and the job may have been in a
-	 * v1 one.
-	 */
-	return !strcmp(value->str, "/") && cgroup_has_v1() ? RES_UNCERTAIN : RES_FOUND;
+	if (res_owner(row) == RDMA_NL_RES_OWNER_KERNEL) {
+		value->str = "kernel";
+		return RES_FOUND;
+	}
+	if (trace_owner(row, live_job, value, &record))
+		return RES_FOUND;
+
+	value->str = kept_path(row, &record);
+	state = value->str ? RES_FOUND : recorded_cgroup(row, field, &record, value);
+	if (state != RES_FOUND)
+		return state;
+
+	job_of_cgroup(value->str, job);
+	value->str = row->query->for_monitor ? job : intern(job);
+	return RES_FOUND;
 }
 
 static enum res_state get_cgroup_id(const struct res_row *row,
@@ -271,5 +371,15 @@ const struct res_field res_job_fields[] = {
 		  "cannot be: the cgroup has been removed or is not mounted, or the "
 		  "job may have been in a v1 cgroup. In JSON, contexts and cm_ids "
 		  "always have it." },
+	{}
+};
+
+const struct res_field res_job_name_fields[] = {
+	{ "job", &res_type_job, RES_EXTRA, .flags = RES_OWNED | RES_NEWER, .get = get_job,
+	  .help = "The owner's job, from its cgroups: slurm/301, pod/UID, "
+		  "container/ID, a systemd unit such as nginx.service, or else the "
+		  "cgroup's path. It is kernel for a module. A leak keeps its job "
+		  "after the cgroup has been removed. The filter \"job slurm\" matches "
+		  "every Slurm job." },
 	{}
 };

@@ -324,8 +324,8 @@ const struct res_field res_holder_fields[] = {
 	  .flags = RES_OWNED | RES_NEWER | RES_SCANNED, .get = get_sure,
 	  .help = "For a leak: the processes whose open files keep the object "
 		  "alive, each as PID(COMM):fdN, or - if none was found. The object "
-		  "is freed when all of them close it. Read CAVEATS before you kill "
-		  "one. A filter takes their pids, and sort goes by how many there "
+		  "is freed when all of them close it. The context may have an heir, "
+		  "so see that field before you kill one. A filter takes their pids, and sort goes by how many there "
 		  "are." },
 	{ "possible-holders", &type_holders, RES_ALWAYS,
 	  .flags = RES_OWNED | RES_NEWER | RES_SCANNED, .get = get_possible,
@@ -335,6 +335,74 @@ const struct res_field res_holder_fields[] = {
 		  "a socket or an io_uring, or are stuck in their exit." },
 	{}
 };
+
+/*
+ * A daemon detaches by forking, and starting a session in the child, while its
+ * parent exits with success. An unrelated process that was handed the file
+ * is in another session too, but is older than the context.
+ */
+static bool has_detached(const struct res_row *row, __u32 pid)
+{
+	__u64 code = 0, creator, session, age;
+	pid_t own = getsid(pid);
+
+	res_row_number(row, RES_ATTR(RES_EXIT_CODE), &code);
+	if (code || ROW_ATTR(row, RES_EXIT_SIGNAL) || own <= 0 || !task_proc_is_ours() ||
+	    !res_row_number(row, RES_ATTR(RES_CREATOR_PID), &creator) ||
+	    !res_row_number(row, RES_ATTR(RES_CREATOR_SID), &session) ||
+	    !res_row_number(row, RES_ATTR(RES_AGE), &age))
+		return false;
+	return own != session && own != creator && task_is_younger(pid, age);
+}
+
+static enum res_state get_heir(const struct res_row *row, const struct res_field *field,
+			       struct res_value *value)
+{
+	const struct leak *leak;
+	size_t i;
+
+	if (!res_is_leak(row))
+		return no_leak(row, field);
+	if (res_row_number(row, field->attr, &value->num))
+		return RES_FOUND;
+
+	leak = leak_of(row);
+	for (i = 0; leak && i < leak->sure.count; i++) {
+		value->num = leak->sure.holders[i]->pid;
+		if (has_detached(row, value->num))
+			return RES_FOUND;
+	}
+	return RES_NONE;
+}
+
+static enum res_state get_is_leak(const struct res_row *row, const struct res_field *field,
+				  struct res_value *value)
+{
+	enum res_state state = get_heir(row, res_heir_fields, value);
+
+	value->num = state != RES_FOUND && res_is_leak(row);
+	return state > RES_NONE ? state : RES_FOUND;
+}
+
+const struct res_field res_heir_fields[] = {
+	{ "heir", &res_type_number, RES_EXTRA, .attr = RES_ATTR(RES_HEIR_PID),
+	  .flags = RES_DIAG | RES_SCANNED, .get = get_heir,
+	  .help = "If the owner has exited: the process that has taken the context "
+		  "over. That is one that has made a call on it, or a daemon that the "
+		  "owner has started. 0 if it is outside your pid namespace." },
+	{ "leak", &res_type_flag, RES_EXTRA, .flags = RES_DIAG | RES_SCANNED | RES_NONZERO,
+	  .get = get_is_leak,
+	  .help = "The owner has exited, and there is no heir." },
+	{}
+};
+
+/* Whether nobody has taken over the context in @row from an owner that has exited */
+bool res_ctx_is_abandoned(const struct res_row *row)
+{
+	struct res_value value;
+
+	return res_is_leak(row) && res_get(row, res_heir_fields, &value) != RES_FOUND;
+}
 
 /* The name of each UNSEEN_* bit, by the bit's number */
 static const char *unseen_name(__u8 bit)

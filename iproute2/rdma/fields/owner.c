@@ -253,6 +253,15 @@ const struct res_field res_withheld_fields[] = {
 	{}
 };
 
+const struct res_field res_label_fields[] = {
+	{ "label", &res_type_word, RES_EXTRA, .attr = RES_ATTR(RES_LABEL),
+	  .flags = RES_DIAG | RES_PRIVATE, .get = res_get_string,
+	  .help = "What a kernel user calls the connection: nvme0/q1 for a queue of "
+		  "an NVMe controller, port1/q1 at the target, nfs/SERVER, nfsd, "
+		  "session1 for iSER, or host2/ch0 for SRP." },
+	{}
+};
+
 /* The context of a QP, an MR or an SRQ, whose plain rows do not have one */
 const struct res_field res_ctxn_fields[] = {
 	{ "ctxn", &res_type_number, RES_EXTRA, .attr = RES_ATTR(RES_CTXN),
@@ -271,9 +280,10 @@ const struct res_field res_late_ctxn_fields[] = {
 	{}
 };
 
-/* The OWNER column: rping/111, [nvme_rdma], trainer/exited or foreign */
+/* The OWNER column: rping/111, [nvme_rdma]nvme0/q1, trainer/exited or foreign */
 void res_brief_owner(const struct res_row *row)
 {
+	const char *label = res_row_string(row, RES_ATTR(RES_LABEL));
 	struct res_value comm = {};
 	__u8 owner = res_owner(row);
 	__u64 pid;
@@ -283,6 +293,8 @@ void res_brief_owner(const struct res_row *row)
 			put_char('[');
 			put_word(comm.str);
 			put_char(']');
+			if (label)
+				put_word(label);
 			return;
 		}
 		put_word(comm.str);

@@ -19,7 +19,13 @@ static const struct res_table ctx_dump = {
 	.nest = RES_ATTR(RES_CTX),
 };
 
-static const struct res_table cm_id_dump = {
+const struct res_table res_qp_dump = {
+	.fields = no_fields,
+	.command = RDMA_NLDEV_CMD_RES_QP_GET,
+	.nest = RES_ATTR(RES_QP),
+};
+
+const struct res_table res_cm_id_dump = {
 	.fields = no_fields,
 	.command = RDMA_NLDEV_CMD_RES_CM_ID_GET,
 	.nest = RES_ATTR(RES_CM_ID),
@@ -28,7 +34,7 @@ static const struct res_table cm_id_dump = {
 
 static struct {
 	struct res_record *list;
-	size_t count;
+	size_t count, hint;
 	bool fetched;
 } contexts;
 
@@ -54,6 +60,9 @@ void res_record_of_row(const struct res_row *row, struct res_record *record)
 	if (record->has_uid)
 		record->uid = number;
 	res_row_number(row, RES_ATTR(RES_CGROUP_ID), &record->cgroup_id);
+	record->cgroup_path = res_row_string(row, RES_ATTR(RES_CGROUP_PATH));
+	record->last_pid = res_row_number(row, RES_ATTR(RES_CREATOR_PID), &number) ?
+			   number : record->pid;
 }
 
 static int record_cmp(const void *left, const void *right)
@@ -67,8 +76,12 @@ static int record_cmp(const void *left, const void *right)
 
 static int add_context(struct res_sink *sink, const struct res_row *row)
 {
+	struct res_record *record;
+
 	contexts.list = rd_grow(contexts.list, contexts.count, sizeof(*contexts.list));
-	res_record_of_row(row, &contexts.list[contexts.count++]);
+	record = &contexts.list[contexts.count++];
+	res_record_of_row(row, record);
+	record->cgroup_path = intern(record->cgroup_path);
 	return 0;
 }
 
@@ -83,28 +96,63 @@ static int add_cm_id(struct res_sink *sink, const struct res_row *row)
 	return 0;
 }
 
-/* Errors are not printed. Lookups then find nothing, and a filter reports that. */
-static void fetch(struct rd *rd, const struct res_table *table,
-		  int (*add)(struct res_sink *sink, const struct res_row *row))
+/*
+ * Passes each row of @table to @add, without a query of the driver. Errors are
+ * not printed. Lookups then find nothing, and a filter reports that.
+ */
+int res_dump_quietly(struct rd *rd, const struct res_table *table,
+		     int (*add)(struct res_sink *sink, const struct res_row *row))
 {
 	struct res_query query;
+	int err;
 
 	res_query_init(&query, rd, table);
 	query.quiet = true;
-	res_query_run(&query, &(struct res_sink){ add });
+	query.diag = true;
+	query.no_query = true;
+	err = res_query_run(&query, &(struct res_sink){ add });
 	res_query_free(&query);
+	return err;
+}
+
+static void fetch_contexts(struct rd *rd)
+{
+	if (contexts.fetched)
+		return;
+
+	contexts.fetched = true;
+	res_dump_quietly(rd, &ctx_dump, add_context);
+	if (contexts.count)
+		qsort(contexts.list, contexts.count, sizeof(*contexts.list), record_cmp);
+}
+
+/*
+ * Returns the cgroup path that the kernel has kept for an owner that has exited,
+ * or NULL. Only contexts have one, so a cm_id gets that of its process.
+ */
+const char *res_record_path(struct rd *rd, const struct res_record *record)
+{
+	size_t i;
+
+	if (record->owner != RDMA_NL_RES_OWNER_EXITED || !record->last_pid)
+		return NULL;
+
+	fetch_contexts(rd);
+	/* The objects of one process come together, so begin where the last search ended. */
+	for (i = 0; i < contexts.count; i++, contexts.hint++) {
+		const struct res_record *ctx = &contexts.list[contexts.hint % contexts.count];
+
+		if (ctx->last_pid == record->last_pid && ctx->cgroup_id == record->cgroup_id)
+			return ctx->cgroup_path;
+	}
+	return NULL;
 }
 
 const struct res_record *res_record_of_ctx(struct rd *rd, __u32 dev_idx, __u32 ctxn)
 {
 	const struct res_record key = { dev_idx, ctxn };
 
-	if (!contexts.fetched) {
-		contexts.fetched = true;
-		fetch(rd, &ctx_dump, add_context);
-		if (contexts.count)
-			qsort(contexts.list, contexts.count, sizeof(key), record_cmp);
-	}
+	fetch_contexts(rd);
 	if (!contexts.count)
 		return NULL;
 	return bsearch(&key, contexts.list, contexts.count, sizeof(key), record_cmp);
@@ -116,7 +164,7 @@ __u8 res_owner_of_cm_id(struct rd *rd, __u32 idn)
 	__u8 owner = ARRAY_SIZE(cm_ids.by_owner) - 1;
 
 	if (!cm_ids.fetched)
-		fetch(rd, &cm_id_dump, add_cm_id);
+		res_dump_quietly(rd, &res_cm_id_dump, add_cm_id);
 	cm_ids.fetched = true;
 
 	while (owner && !idset_has(&cm_ids.by_owner[owner], idn))

@@ -4,14 +4,17 @@
  */
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>
 
 #include "rdma.h"
 #include "proc/cgroup.h"
+#include "proc/job.h"
+#include "proc/sysfs.h"
 
 #define TASK_BUCKETS 1024
+/* An age is as old as its row, and /proc has been searched since. */
+#define SLACK_US (5 * US_PER_S)
 #define OVERFLOW_UID 65534
 
 enum fact {
@@ -27,9 +30,13 @@ struct task {
 	char name[64];
 	enum fact has_uid, has_cgroup;
 	__u32 uid;
-	char *cgroup;
+	char *cgroup, *job;
+	/* All of /proc/PID/cgroup */
+	char *cgroups;
 	/* One of its threads that has not exited; 0 until that is needed */
 	__u32 live_tid;
+	/* An enum task_state; 0 until that is needed, and if it is not known */
+	__u8 state;
 };
 
 static struct hlist_head tasks[TASK_BUCKETS];
@@ -60,22 +67,7 @@ static struct task *task_get(__u32 pid)
  */
 static bool read_file(__u32 pid, const char *name, char *buf, size_t size)
 {
-	char path[64];
-	ssize_t len;
-	int fd;
-
-	snprintf(path, sizeof(path), "/proc/%u/%s", pid, name);
-	fd = open(path, O_RDONLY);
-	if (fd < 0)
-		return false;
-
-	len = read(fd, buf, size);
-	close(fd);
-	if (len <= 0)
-		return false;
-
-	buf[len - 1] = '\0';
-	return true;
+	return sysfs_read(buf, size, "/proc/%u/%s", pid, name);
 }
 
 /* get_task_name() is not used, because it stops at a newline inside the name. */
@@ -165,6 +157,7 @@ static bool read_cgroup(struct task *task)
 	if (!read_file(live_thread(task), "cgroup", lines, sizeof(lines)))
 		return false;
 
+	task->cgroups = rd_strdup(lines);
 	path = cgroup_of_job(lines);
 	task->cgroup = path ? rd_strdup(path) : NULL;
 	return path;
@@ -177,6 +170,76 @@ const char *task_cgroup(__u32 pid)
 	if (task->has_cgroup == UNREAD)
 		task->has_cgroup = read_cgroup(task) ? KNOWN : UNKNOWN;
 	return task->cgroup;
+}
+
+const char *task_job(__u32 pid)
+{
+	struct task *task = task_get(pid);
+	char job[JOB_SIZE];
+
+	if (!task->job && task_cgroup(pid)) {
+		job_of_cgroups(task->cgroups, task->cgroup, job);
+		task->job = rd_strdup(job);
+	}
+	return task->job;
+}
+
+const char *task_state_name(__u8 state)
+{
+	static const char * const names[] = {
+		[TASK_RUNNING] = "running", [TASK_SLEEPING] = "sleeping",
+		[TASK_STOPPED] = "stopped", [TASK_BLOCKED] = "blocked",
+	};
+
+	return state < ARRAY_SIZE(names) && names[state] ? names[state] : "unknown";
+}
+
+static enum task_state read_state(struct task *task)
+{
+	/* The state follows the name, which may have parentheses of its own. */
+	char stat[128], *end;
+
+	if (!read_file(live_thread(task), "stat", stat, sizeof(stat)))
+		return 0;
+
+	end = strrchr(stat, ')');
+	switch (end && end[1] ? end[2] : 0) {
+	case 'R':
+		return TASK_RUNNING;
+	case 'S':
+		return TASK_SLEEPING;
+	case 'T':
+	case 't':
+		return TASK_STOPPED;
+	case 'D':
+		return TASK_BLOCKED;
+	default:
+		return 0;
+	}
+}
+
+/* Returns the state of the main thread, or 0 if the process is gone or hidden. */
+enum task_state task_state(__u32 pid)
+{
+	struct task *task = task_get(pid);
+
+	task->state = task->state ? : read_state(task);
+	return task->state;
+}
+
+/* Whether the process was started less than @age_ms ago, or not much earlier */
+bool task_is_younger(__u32 pid, __u64 age_ms)
+{
+	const __u64 tick_us = US_PER_S / sysconf(_SC_CLK_TCK);
+	char stat[1024], *pos;
+	int field;
+
+	/* The start time is field 22, and the name field 2. */
+	pos = read_file(pid, "stat", stat, sizeof(stat)) ? strrchr(stat, ')') : NULL;
+	for (field = 2; pos && field < 22; field++)
+		pos = strchr(pos + 1, ' ');
+	return pos && strtoull(pos, NULL, 10) * tick_us + age_ms * US_PER_MS + SLACK_US >=
+		      clock_us(CLOCK_BOOTTIME);
 }
 
 /* Tells a process that has exited from one that /proc hides. */
@@ -210,6 +273,8 @@ void task_forget(void)
 			struct task *task = container_of(pos, struct task, node);
 
 			free(task->cgroup);
+			free(task->cgroups);
+			free(task->job);
 			free(task);
 		}
 		tasks[i].first = NULL;

@@ -12,7 +12,14 @@
 char *task_name(__u32 pid);
 bool task_uid(__u32 pid, __u32 *uid);
 const char *task_cgroup(__u32 pid);
+const char *task_job(__u32 pid);
 
+enum task_state { TASK_RUNNING = 1, TASK_SLEEPING, TASK_STOPPED, TASK_BLOCKED };
+
+enum task_state task_state(__u32 pid);
+const char *task_state_name(__u8 state);
+
+bool task_is_younger(__u32 pid, __u64 age_ms);
 bool task_is_gone(__u32 pid);
 bool task_proc_is_ours(void);
 void task_forget(void);

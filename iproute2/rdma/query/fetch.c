@@ -10,6 +10,9 @@ struct fetch {
 	struct res_query *query;
 	/* The filter that names one object by its id, or NULL */
 	const struct res_filter *id;
+	/* For res_lookup(): the id, and the sink that gets the row unfiltered */
+	__u32 lookup_id;
+	struct res_sink *direct;
 	/* The device and the port of the request in progress */
 	__u32 dev_idx, port;
 	/* What the sink returned for the last row */
@@ -51,7 +54,7 @@ static void put_filter(struct nlmsghdr *nlh, const struct res_filter *filter)
  * Lets the kernel leave out rows. An older kernel ignores these attributes,
  * which does no harm: every row is filtered here again.
  */
-static void put_filters(struct nlmsghdr *nlh, const struct res_query *query)
+static void put_owner_filters(struct nlmsghdr *nlh, const struct res_query *query)
 {
 	const struct res_filter *filter;
 
@@ -60,6 +63,11 @@ static void put_filters(struct nlmsghdr *nlh, const struct res_query *query)
 		    (!filter->field->names ||
 		     filter_is_valid_name(filter->value.items->text)))
 			put_filter(nlh, filter);
+}
+
+static void put_filters(struct nlmsghdr *nlh, const struct res_query *query)
+{
+	put_owner_filters(nlh, query->objects ? : query);
 	res_put_kernel_filters(nlh, query->consumer ? : query);
 }
 
@@ -72,17 +80,25 @@ static bool wants_diag(const struct res_query *query)
 	const struct rd *rd = query->rd;
 	const struct res_field **field = query->fields;
 
+	if ((query->diag && !query->raw) || res_query_wants_progress(query))
+		return true;
+
 	while (*field && !((*field)->flags & RES_DIAG))
 		field++;
 	if (!*field || query->raw || query->quiet)
 		return false;
-	return json || rd->show_details || rd->brief || rd->no_query || query->diag ||
+	return json || rd->show_details || rd->brief || rd->no_query ||
 	       res_query_uses(query, RES_DIAG);
 }
 
 static int take_row(struct fetch *fetch, struct res_row *row)
 {
 	const struct res_table *table = fetch->query->table;
+
+	if (fetch->direct) {
+		fetch->direct->row(fetch->direct, row);
+		return MNL_CB_OK;
+	}
 
 	row->serial = fetch->query->arrived++;
 	fetch->ret = table->emit ? table->emit(row) : res_query_emit(row);
@@ -157,12 +173,16 @@ static int request(struct fetch *fetch, bool dump)
 		mnl_attr_put_u8(nlh, RES_ATTR(DRIVER_DETAILS), 1);
 	if (wants_diag(query))
 		mnl_attr_put(nlh, RES_ATTR(RES_DIAG), 0, "");
-	if (query->rd->no_query)
+	if (query->rd->no_query || query->no_query)
 		mnl_attr_put(nlh, RES_ATTR(RES_NO_QUERY), 0, "");
+	if (res_query_wants_progress(query))
+		mnl_attr_put(nlh, RES_ATTR(RES_PROGRESS), 0, "");
 	if (query->for_monitor)
 		mnl_attr_put(nlh, RES_ATTR(RES_AS_EVENTS), 0, "");
 	mnl_attr_put(nlh, RES_ATTR(RES_SHORT_ADDRS), 0, "");
-	if (!dump)
+	if (fetch->direct)
+		mnl_attr_put_u32(nlh, res_query_id(query)->attr, fetch->lookup_id);
+	else if (!dump)
 		put_filter(nlh, fetch->id);
 	else
 		put_filters(nlh, query);
@@ -275,7 +295,7 @@ int res_fetch(struct res_query *query)
 
 	fetch.port = res_link_port(query);
 	list_for_each_entry(dev, &query->rd->dev_map_list, list) {
-		if (!res_link_wanted(query, dev->dev_name))
+		if (!res_link_wanted(query->objects ? : query, dev->dev_name))
 			continue;
 
 		ret = fetch_dev(&fetch, dev);
@@ -302,6 +322,24 @@ int res_fetch_global(struct res_query *query)
 
 	ret = request(&fetch, true);
 	return ret == -EINVAL && !talk_reason() ? RES_UNSUPPORTED : outcome(&fetch, ret);
+}
+
+/*
+ * Fetches the object of @old anew, and passes it to @sink without applying any
+ * filter. Returns 0 or a negative errno, and prints no error.
+ */
+int res_lookup(struct res_query *query, const struct res_row *old, struct res_sink *sink)
+{
+	struct fetch fetch = { query, .direct = sink, .dev_idx = old->dev_idx };
+	__u64 id;
+
+	if (!res_row_number(old, res_query_id(query)->attr, &id))
+		return -ENOENT;
+
+	fetch.lookup_id = id;
+	/* An older kernel finds a QP only through its own port. */
+	fetch.port = old->port;
+	return request(&fetch, false);
 }
 
 /* Fetches the rows of @query into @sink, and ends the sink even after an error. */
@@ -349,7 +387,8 @@ int res_check_no_query(const struct res_query *query)
 	if (!query->rd->no_query || query->table->scans_proc)
 		return 0;
 
-	if (query->raw || res_query_uses(query, RES_QUERIED)) {
+	if (query->raw || res_query_uses(query, RES_QUERIED) ||
+	    (query->rd->show_stats && query->table->stats_columns)) {
 		pr_err("Error: Only the driver can tell this, and --no-query does not ask it. For a QP's state, try last-state.\n");
 		return -EINVAL;
 	}

@@ -29,6 +29,8 @@ enum res_state res_missing(const struct res_row *row, const struct res_field *fi
 	if (field->flags & RES_DIAG &&
 	    (!ROW_ATTR(row, RES_DIAG) || !kernel_knows(row, field)))
 		return RES_UNREPORTED;
+	if (field->flags & RES_PROGRESS && !ROW_ATTR(row, RES_PROGRESS))
+		return RES_WITHHELD;
 	if (field->flags & RES_PRIVATE && ROW_ATTR(row, RES_WITHHELD))
 		return RES_WITHHELD;
 	if (field->flags & RES_NEWER && !ROW_ATTR(row, RES_OWNER) &&

@@ -13,6 +13,9 @@
 #define RES_NO_DEV 0xffffffff
 #define RES_DEV_NAME_SIZE 64
 
+/* The offset of a row's added values from its data */
+#define RES_ADDED_AT(size) (((size) + 7) / 8 * 8)
+
 struct res_query;
 
 struct res_row {
@@ -20,6 +23,8 @@ struct res_row {
 	/* The row's netlink attributes, or a structure that only its table knows */
 	const void *data;
 	size_t size;
+	/* The size of the values that the tool has added. They follow the data. */
+	size_t added;
 	/* The row's place in the order of arrival */
 	__u32 serial;
 	/* RES_NO_DEV and NULL if the object has no device */
@@ -83,6 +88,8 @@ struct res_type {
 	void (*json)(const char *key, const struct res_value *value);
 	/* Optional: replaces text() with --brief */
 	void (*brief)(const struct res_value *value);
+	/* The value is a device, with or without a port. */
+	bool is_link;
 };
 
 enum res_form {
@@ -124,6 +131,13 @@ enum res_flag {
 	RES_PRIVATE = 1 << 9,
 	/* The kernel gets it by querying the driver, which --no-query forbids. */
 	RES_QUERIED = 1 << 10,
+	/* The driver sends it only in answer to RES_PROGRESS. */
+	RES_PROGRESS = 1 << 11,
+
+	/* The field costs extra, and is printed only with -s. */
+	RES_STATS = 1 << 12,
+	/* It takes two samples, so it is not known when the row arrives. */
+	RES_SAMPLED = 1 << 13,
 };
 
 /* Give the first three members by position, and the others by name. */
@@ -143,7 +157,7 @@ struct res_field {
 	 */
 	__u16 since;
 	/* Of enum res_flag */
-	__u16 flags;
+	__u32 flags;
 	/* Optional: gets the value. By default @attr is read as a number. */
 	enum res_state (*get)(const struct res_row *row, const struct res_field *field,
 			      struct res_value *value);
@@ -220,6 +234,27 @@ static inline bool res_row_number(const struct res_row *row, int type, __u64 *nu
 		return res_attr_number(row, attr, number);
 	return true;
 }
+
+/* builder.c */
+
+/* Room for any row that the kernel sends */
+#define RES_BUILDER_ROOM 32768
+
+/* A row that is being made. It starts zeroed, and can be used for one row after another. */
+struct res_builder {
+	/* Add the row's attributes to this message. */
+	struct nlmsghdr *nlh;
+	char *values;
+	size_t used, room, nlh_room;
+};
+
+void res_builder_start(struct res_builder *builder, const struct res_row *from);
+void res_builder_add(struct res_builder *builder, const struct res_field *field,
+		     __u64 num, const void *data, size_t len);
+void res_builder_finish(struct res_builder *builder, struct res_row *row);
+void res_builder_free(struct res_builder *builder);
+bool res_added_value(const struct res_row *row, const struct res_field *field,
+		     struct res_value *value);
 
 /* field.c */
 enum res_state res_get(const struct res_row *row, const struct res_field *field,

@@ -8,9 +8,10 @@
 
 #include <dirent.h>
 
+#include "proc/sysfs.h"
 #include "query/query.h"
 
-#define SYSFS_DEVS "/sys/class/infiniband"
+#define NODE_TYPE_RNIC 4
 #define NO_PORT 0
 #define ANY_PORT (UINT32_MAX + 1ULL)
 
@@ -48,7 +49,7 @@ static int link_spell(FILE *list, const struct filter_syntax *syntax, const char
 	int len = strcspn(arg, "/");
 	char path[PATH_MAX];
 
-	snprintf(path, sizeof(path), SYSFS_DEVS "/%.*s", len, arg);
+	snprintf(path, sizeof(path), SYSFS_RDMA "/%.*s", len, arg);
 	if (len && strpbrk(arg, ",\\") && !strchr(arg + len, ',') && !access(path, F_OK))
 		filter_put_literal(list, arg);
 	else
@@ -106,6 +107,7 @@ const struct res_type res_type_dev = {
 	.compare = link_compare,
 	.text = dev_text,
 	.json = dev_json,
+	.is_link = true,
 };
 
 const struct res_type res_type_link = {
@@ -116,6 +118,7 @@ const struct res_type res_type_link = {
 	.compare = link_compare,
 	.text = link_text,
 	.json = dev_json,
+	.is_link = true,
 };
 
 /*
@@ -175,9 +178,19 @@ const struct res_field res_link_fields[] = {
 	{}
 };
 
+bool res_dev_is_iwarp(const struct rd *rd, __u32 dev_idx)
+{
+	const struct dev_map *dev;
+
+	list_for_each_entry(dev, &rd->dev_map_list, list)
+		if (dev->idx == dev_idx)
+			return dev->node_type == NODE_TYPE_RNIC;
+	return false;
+}
+
 bool res_filter_is_link(const struct res_filter *filter)
 {
-	return filter->field->type->parse == link_parse;
+	return filter->field->type->is_link;
 }
 
 /* Whether the filters let any row of this device pass. @dev_name is NULL for "-". */
@@ -210,7 +223,7 @@ bool res_dev_is_being_removed(struct rd *rd, const char *name)
 		if (!strcmp(dev->dev_name, name))
 			return false;
 
-	snprintf(path, sizeof(path), SYSFS_DEVS "/%s", name);
+	snprintf(path, sizeof(path), SYSFS_RDMA "/%s", name);
 	return !access(path, F_OK);
 }
 
@@ -221,7 +234,7 @@ bool res_dev_is_being_removed(struct rd *rd, const char *name)
 int res_each_removed_dev(const struct res_query *query,
 			 int (*func)(char *name, void *data), void *data)
 {
-	DIR *devs = opendir(SYSFS_DEVS);
+	DIR *devs = opendir(SYSFS_RDMA);
 	struct dirent *dev;
 	int ret = 0;
 	bool known;

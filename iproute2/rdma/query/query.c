@@ -38,6 +38,7 @@ void res_query_free(struct res_query *query)
 	while (query->count)
 		filter_free(&query->filters[--query->count].value);
 	free(query->filters);
+	free(query->printed);
 	free(query->fields);
 }
 
@@ -61,6 +62,16 @@ static const struct res_field *find(const struct res_query *query, const char *k
 const struct res_field *res_query_field(const struct res_query *query, const char *name)
 {
 	return find(query, name, strlen(name), true);
+}
+
+/* Returns the field that identifies an object, or NULL if the table has none. */
+const struct res_field *res_query_id(const struct res_query *query)
+{
+	const struct res_field **field = query->fields;
+
+	while (*field && !((*field)->flags & RES_ID))
+		field++;
+	return *field;
 }
 
 static const struct res_field *find_abbreviated(const struct res_query *query,
@@ -131,6 +142,15 @@ bool res_query_wants_hidden(const struct res_query *query)
 
 	return query->rd->show_driver_details ||
 	       (table->wants_hidden && table->wants_hidden(query));
+}
+
+/* Whether the driver is to be asked how far the queues have come */
+bool res_query_wants_progress(const struct res_query *query)
+{
+	if (!query->table->stats_columns || query->raw || query->no_query ||
+	    query->rd->no_query || query->quiet)
+		return false;
+	return query->progress || query->rd->show_stats || res_query_uses(query, RES_STATS);
 }
 
 int res_query_add(struct res_query *query, const struct res_field *field, const char *arg,
@@ -255,6 +275,31 @@ bool res_query_passes(const struct res_row *row, const struct res_type *ignored)
 	for (filter = query->filters; filter < query->filters + query->count; filter++)
 		if (filter->field->type->parse != ignored->parse &&
 		    match_filter(row, filter) != RES_FOUND)
+			return false;
+	return true;
+}
+
+/* Whether no filter rules @row out, except by fields with the flag @later */
+bool res_query_may_pass(const struct res_row *row, enum res_flag later)
+{
+	const struct res_query *query = row->query;
+	const struct res_filter *filter;
+
+	for (filter = query->filters; filter < query->filters + query->count; filter++)
+		if (!(filter->field->flags & later) && match_filter(row, filter) == RES_NONE)
+			return false;
+	return true;
+}
+
+/* Whether the context @ctx could have objects that match @query, judging by its owner */
+bool res_query_may_own(const struct res_query *query, const struct res_row *ctx)
+{
+	const struct res_filter *filter;
+
+	for (filter = query->filters; filter < query->filters + query->count; filter++)
+		if ((filter->field->flags & RES_OWNED ||
+		     (filter->field->type->is_link && !filter->negated)) &&
+		    match_filter(ctx, filter) == RES_NONE)
 			return false;
 	return true;
 }

@@ -46,6 +46,8 @@ struct res_table {
 	/* In the order of printing, and ending with an empty entry, as do the columns */
 	const struct res_field *fields;
 	const struct res_column *columns;
+	/* Optional: the columns with -s */
+	const struct res_column *stats_columns;
 	/*
 	 * Names of fields, separated by spaces. An abbreviated filter means the first
 	 * of these that it fits, so that it keeps its meaning when fields are added.
@@ -118,6 +120,8 @@ struct res_query {
 	const struct res_table *table;
 	/* The table's fields, with each group replaced by its members, and then NULL */
 	const struct res_field **fields;
+	/* Those of them that are printed, once res_print_row() has needed them */
+	const struct res_field **printed;
 	struct res_filter *filters;
 	size_t count;
 	const struct res_field *sort;
@@ -137,6 +141,12 @@ struct res_query {
 	bool all_listeners;
 	/* Ask for the RES_DIAG fields even if they are not printed. */
 	bool diag;
+	/* Leave the driver alone, as with --no-query. */
+	bool no_query;
+	/* Ask for the RES_PROGRESS fields even if they are not printed. */
+	bool progress;
+	/* A row has come without them from a kernel that is too old. */
+	bool lacks_progress;
 	/*
 	 * The rows are for the monitor. Their pids may be reused by now, so
 	 * /proc is not read.
@@ -147,6 +157,11 @@ struct res_query {
 	 * sent its filters.
 	 */
 	const struct res_query *consumer;
+	/*
+	 * Optional, for contexts: a query on their objects. Contexts that cannot
+	 * have such objects need not be fetched.
+	 */
+	const struct res_query *objects;
 
 	struct res_sink *sink;
 	/* For the table's own functions */
@@ -165,6 +180,8 @@ int res_query_parse(struct res_query *query, int argc, char **argv);
 int res_query_add(struct res_query *query, const struct res_field *field, const char *arg,
 		  bool negated);
 int res_query_emit(const struct res_row *row);
+bool res_query_may_pass(const struct res_row *row, enum res_flag later);
+bool res_query_may_own(const struct res_query *query, const struct res_row *ctx);
 bool res_query_passes(const struct res_row *row, const struct res_type *ignored);
 int res_query_report_skipped(const struct res_query *query, bool empty);
 void res_query_free(struct res_query *query);
@@ -172,7 +189,9 @@ void res_query_free(struct res_query *query);
 bool res_query_uses(const struct res_query *query, enum res_flag flag);
 bool res_query_needs_holders(const struct res_query *query);
 bool res_query_wants_hidden(const struct res_query *query);
+bool res_query_wants_progress(const struct res_query *query);
 const struct res_field *res_query_field(const struct res_query *query, const char *name);
+const struct res_field *res_query_id(const struct res_query *query);
 const struct res_field *res_query_resolve(const struct res_query *query, const char *key);
 const struct filter_value *res_query_wanted(const struct res_query *query,
 					    const char *name);
@@ -187,6 +206,7 @@ extern const struct res_type res_type_link, res_type_dev;
 extern const struct res_field res_dev_fields[];
 extern const struct res_field res_link_fields[];
 
+bool res_dev_is_iwarp(const struct rd *rd, __u32 dev_idx);
 bool res_filter_is_link(const struct res_filter *filter);
 int res_link_check(const struct res_query *query);
 bool res_link_wanted(const struct res_query *query, const char *dev_name);
@@ -207,6 +227,7 @@ bool res_wants_removed_dev(const struct res_query *query);
 
 int res_fetch(struct res_query *query);
 int res_fetch_global(struct res_query *query);
+int res_lookup(struct res_query *query, const struct res_row *old, struct res_sink *sink);
 int res_query_run(struct res_query *query, struct res_sink *sink);
 int res_check_no_query(const struct res_query *query);
 
@@ -214,6 +235,8 @@ int res_check_no_query(const struct res_query *query);
 void res_put_kernel_filters(struct nlmsghdr *nlh, const struct res_query *query);
 
 /* sink-*.c */
+void res_put_field(const struct res_row *row, const char *name);
+void res_print_row(const struct res_row *row, enum res_form form);
 struct res_sink *res_print_sink(struct res_query *query);
 struct res_sink *res_brief_sink(struct res_query *query);
 struct res_sink *res_group_sink(struct res_query *query, struct res_sink *next);

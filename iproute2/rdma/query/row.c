@@ -9,7 +9,7 @@
 #include "query/query.h"
 
 struct res_saved {
-	size_t size;
+	size_t size, added;
 	__u32 serial, dev_idx, port;
 	char dev_name[RES_DEV_NAME_SIZE];
 	__u64 data[];
@@ -46,6 +46,7 @@ void res_row_decode(struct res_row *row, const void *data, size_t size)
 
 	row->data = data;
 	row->size = size;
+	row->added = 0;
 	index_attrs(row);
 
 	name = res_row_string(row, RES_ATTR(DEV_NAME));
@@ -92,7 +93,7 @@ const char *res_row_string(const struct res_row *row, int type)
 /* The size of a copy of @row, rounded up so that another copy can follow it */
 size_t res_row_room(const struct res_row *row)
 {
-	return sizeof(struct res_saved) + (row->size + 7) / 8 * 8;
+	return sizeof(struct res_saved) + RES_ADDED_AT(row->size) + row->added;
 }
 
 struct res_saved *res_row_copy(const struct res_row *row, void *room)
@@ -100,12 +101,14 @@ struct res_saved *res_row_copy(const struct res_row *row, void *room)
 	struct res_saved *saved = room;
 
 	saved->size = row->size;
+	saved->added = row->added;
 	saved->serial = row->serial;
 	saved->dev_idx = row->dev_idx;
 	saved->port = row->port;
 	if (row->dev_name)
 		memcpy(saved->dev_name, row->dev_name, strlen(row->dev_name) + 1);
-	memcpy(saved->data, row->data, row->size);
+	memcpy(saved->data, row->data,
+	       row->added ? RES_ADDED_AT(row->size) + row->added : row->size);
 	return saved;
 }
 
@@ -121,6 +124,7 @@ void res_row_load(struct res_row *row, struct res_query *query,
 	row->query = query;
 	row->data = saved->data;
 	row->size = saved->size;
+	row->added = saved->added;
 	row->serial = saved->serial;
 	row->dev_idx = saved->dev_idx;
 	row->dev_name = saved->dev_idx == RES_NO_DEV ? NULL : saved->dev_name;

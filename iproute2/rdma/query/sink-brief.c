@@ -123,12 +123,19 @@ static void put_field(const struct res_row *row, const struct res_field *field)
 		field->type->text(&value);
 }
 
+/* Prints the field @name of @row as --brief would, or "-" if the row has none. */
+void res_put_field(const struct res_row *row, const char *name)
+{
+	put_field(row, res_query_field(row->query, name));
+}
+
 static int brief_row(struct res_sink *sink, const struct res_row *row)
 {
 	struct brief *brief = container_of(sink, struct brief, sink);
+	FILE *before;
 	size_t i;
 
-	put_divert(brief->window);
+	before = put_divert(brief->window);
 	for (i = 0; i < brief->count; i++) {
 		if (brief->fields[i])
 			put_field(row, brief->fields[i]);
@@ -136,7 +143,7 @@ static int brief_row(struct res_sink *sink, const struct res_row *row)
 			brief->columns[i].print(row);
 		put_char('\0');
 	}
-	put_divert(NULL);
+	put_divert(before);
 
 	if (++brief->rows == WINDOW_ROWS)
 		flush(brief);
@@ -160,6 +167,8 @@ struct res_sink *res_brief_sink(struct res_query *query)
 
 	brief->sink = (struct res_sink){ brief_row, brief_end };
 	brief->columns = query->table->columns;
+	if (query->rd->show_stats && query->table->stats_columns)
+		brief->columns = query->table->stats_columns;
 	brief->window = rd_need(open_memstream(&brief->cells, &brief->size));
 
 	for (column = brief->columns; column->header && brief->count < MAX_COLUMNS;

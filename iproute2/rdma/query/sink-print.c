@@ -8,9 +8,30 @@
 struct printer {
 	struct res_sink sink;
 	enum res_form form;
-	/* The fields that this form prints, and then NULL */
-	const struct res_field *fields[];
 };
+
+static void choose_fields(struct res_query *query, enum res_form form)
+{
+	bool stats = query->rd->show_stats && !query->for_monitor;
+	const struct res_field **field;
+	size_t count = 0;
+
+	for (field = query->fields; *field; field++)
+		count++;
+
+	query->printed = rd_alloc((count + 1) * sizeof(*field));
+	for (count = 0, field = query->fields; *field; field++)
+		if ((*field)->forms & form && (stats || !((*field)->flags & RES_STATS)))
+			query->printed[count++] = *field;
+}
+
+/* Prints the fields of @row. All rows of a query must be printed in the same @form. */
+void res_print_row(const struct res_row *row, enum res_form form)
+{
+	if (!row->query->printed)
+		choose_fields(row->query, form);
+	res_print_fields(row, row->query->printed, form);
+}
 
 /*
  * Prints the fields before the id, which name the device, and then the driver's
@@ -20,7 +41,7 @@ static void print_raw(const struct printer *printer, const struct res_row *row)
 {
 	const struct res_field * const *field;
 
-	for (field = printer->fields; *field && !((*field)->flags & RES_ID); field++)
+	for (field = row->query->fields; *field && !((*field)->flags & RES_ID); field++)
 		res_print_fields(row, (const struct res_field *[]){ *field, NULL },
 				 printer->form);
 	print_raw_data(row->query->rd, (struct nlattr **)row->slots);
@@ -28,7 +49,7 @@ static void print_raw(const struct printer *printer, const struct res_row *row)
 
 static void print_fields(const struct printer *printer, const struct res_row *row)
 {
-	res_print_fields(row, printer->fields, printer->form);
+	res_print_row(row, printer->form);
 	print_driver_table(row->query->rd, (struct nlattr *)ROW_ATTR(row, DRIVER));
 }
 
@@ -59,22 +80,12 @@ static void print_end(struct res_sink *sink)
 
 struct res_sink *res_print_sink(struct res_query *query)
 {
-	const struct res_field **field;
-	struct printer *printer;
-	size_t count = 0;
+	struct printer *printer = rd_alloc(sizeof(*printer));
 
-	for (field = query->fields; *field; field++)
-		count++;
-
-	printer = rd_alloc(sizeof(*printer) + (count + 1) * sizeof(*field));
 	printer->sink = (struct res_sink){ print_row, print_end };
 	printer->form = json			? RES_JSON :
 			query->rd->show_details ? RES_DETAILS :
 						  RES_PLAIN;
-	for (count = 0, field = query->fields; *field; field++)
-		if ((*field)->forms & printer->form)
-			printer->fields[count++] = *field;
-
 	new_json_obj(json);
 	return &printer->sink;
 }

@@ -319,6 +319,8 @@ static const struct res_field fields[] = {
 	  .help = "Which end began to close the connection. Left out if neither did, "
 		  "as after a TCP timeout." },
 	{ .group = res_reject_fields },
+	{ .group = res_label_fields },
+	{ .group = res_job_name_fields },
 	{}
 };
 

@@ -29,12 +29,19 @@ static const struct res_field fields[] = {
 	{ .group = res_truncated_fields },
 	{ .group = res_job_fields },
 	{ .group = res_unseen_fields },
+	{ .group = res_job_name_fields },
+	{ .group = res_cq_progress_fields },
 	{}
 };
 
 static const struct res_column columns[] = {
 	{ "DEV", "dev" }, { "CQN", "cqn" }, { "CQE", "cqe" }, { "USERS", "users" },
 	{ "POLL-CTX", "poll-ctx" }, { "CTXN", "ctxn" },
+	{ "OWNER", .print = res_brief_owner }, {}
+};
+
+static const struct res_column stats_columns[] = {
+	{ "DEV", "dev" }, { "CQN", "cqn" }, { "CQE", "cqe" }, { "PENDING", "pending" },
 	{ "OWNER", .print = res_brief_owner }, {}
 };
 
@@ -49,6 +56,7 @@ const struct res_table res_cq_table = {
 	.fields = fields,
 	.abbreviated = "dev users poll-ctx pid cqn ctxn owner comm",
 	.columns = columns,
+	.stats_columns = stats_columns,
 	.about = "Completion queues.",
 	.examples = examples,
 	.command = RDMA_NLDEV_CMD_RES_CQ_GET,

@@ -120,7 +120,8 @@ static const struct res_field fields[] = {
 	  .help = "The bytes that its MRs count against RLIMIT_MEMLOCK: whole "
 		  "pages, only of MRs whose kind is pinned, and twice where two "
 		  "overlap. On rxe and siw a process's contexts add up to its "
-		  "VmPin. Adapters also pin their queues." },
+		  "VmPin. It includes mlx5's DEVX umems. Adapters also pin their "
+		  "queues." },
 	{ "mr-pinned-peak", &res_type_size, RES_EXTRA,
 	  .attr = RES_ATTR(RES_MR_PINNED_PEAK), .flags = RES_DIAG,
 	  .help = "The highest value that mr-pinned has had." },
@@ -168,6 +169,29 @@ static const struct res_field fields[] = {
 	  .flags = RES_DIAG | RES_PRIVATE,
 	  .help = "In place of exit-code: the number of the signal that killed the "
 		  "owner." },
+	{ "unlisted", &res_type_number, RES_EXTRA, .flags = RES_DIAG | RES_NONZERO,
+	  .since = RES_ATTR(RES_PROGRESS), .get = get_count,
+	  .help = "How many of its objects are in no table, as their type is the "
+		  "driver's own. Every mlx5 context has a few. Left out when 0, like "
+		  "the fields that follow." },
+	{ "unlisted-qp", &res_type_number, RES_EXTRA, .flags = RES_DIAG | RES_NONZERO,
+	  .since = RES_ATTR(RES_PROGRESS), .get = get_count,
+	  .help = "How many of those are QPs or DC targets, such as those that UCX "
+		  "makes through DEVX on mlx5." },
+	{ "unlisted-cq", &res_type_number, RES_EXTRA, .flags = RES_DIAG | RES_NONZERO,
+	  .since = RES_ATTR(RES_PROGRESS), .get = get_count,
+	  .help = "How many are CQs." },
+	{ "unlisted-srq", &res_type_number, RES_EXTRA, .flags = RES_DIAG | RES_NONZERO,
+	  .since = RES_ATTR(RES_PROGRESS), .get = get_count,
+	  .help = "How many are SRQs." },
+	{ "unlisted-mr", &res_type_number, RES_EXTRA, .flags = RES_DIAG | RES_NONZERO,
+	  .since = RES_ATTR(RES_PROGRESS), .get = get_count,
+	  .help = "How many are memory keys." },
+	{ "unlisted-pd", &res_type_number, RES_EXTRA, .flags = RES_DIAG | RES_NONZERO,
+	  .since = RES_ATTR(RES_PROGRESS), .get = get_count,
+	  .help = "How many are PDs." },
+	{ .group = res_job_name_fields },
+	{ .group = res_heir_fields },
 	{}
 };
 
@@ -180,7 +204,7 @@ static const struct res_column columns[] = {
 };
 
 static const char * const examples[] = {
-	"resource show ctx owner exited",
+	"resource show ctx leak true",
 	"-d resource show ctx failed-cause memlock",
 	"-d resource show ctx age 1h- sort mr-bytes",
 	NULL

@@ -121,9 +121,22 @@ static enum res_state get_possible(const struct res_row *row,
 static enum res_state get_job(const struct res_row *row, const struct res_field *field,
 			      struct res_value *value)
 {
+	if (holder_of(row)->kind != HOLDER_KERNEL)
+		return res_job_of_task(holder_of(row)->pid, field, value);
+
+	value->str = "kernel";
+	return field->type == &res_type_job ? RES_FOUND : RES_NONE;
+}
+
+static enum res_state get_state(const struct res_row *row, const struct res_field *field,
+				struct res_value *value)
+{
 	if (holder_of(row)->kind == HOLDER_KERNEL)
 		return RES_NONE;
-	return res_job_of_task(holder_of(row)->pid, field, value);
+
+	value->num = task_state(holder_of(row)->pid);
+	value->str = task_state_name(value->num);
+	return value->num ? RES_FOUND : RES_NONE;
 }
 
 /* Returns an enum rdma_nl_res_owner, or 0 if that is not known. */
@@ -203,6 +216,12 @@ static const struct res_field fields[] = {
 	  .names = nldev_res_owner_name,
 	  .help = "The owner of the context or cm_id that it holds. That of a "
 		  "context is not known while its device is being removed." },
+	{ "state", &res_type_name, RES_EXTRA, .get = get_state, .names = task_state_name,
+	  .help = "What the holder's main thread is doing. A stopped process takes no "
+		  "signal but SIGKILL until it is continued. A blocked one is in an "
+		  "uninterruptible sleep." },
+	{ "job", &res_type_job, RES_EXTRA, .get = get_job,
+	  .help = "The holder's own job, named as in the other tables." },
 	{}
 };
 
@@ -375,7 +394,7 @@ static const struct res_column columns[] = {
 	{ "PID", "pid" }, { "COMM", "comm" }, { "FD", "fd" }, { "DEV", "dev" },
 	{ "CTXN", "ctxn" }, { "CM-IDN", "cm-idn" }, { "VIA", "via" },
 	{ "OWNER", "owner" }, { "UID", "uid" }, { "CGROUP", "cgroup", .elastic = true },
-	{}
+	{ "STATE", "state" }, {}
 };
 
 static const char * const examples[] = {

@@ -62,6 +62,7 @@ static const struct res_field fields[] = {
 	  .help = "The address by which work requests name the start of a user MR. "
 		  "Shown only if you can inspect the owner." },
 	{ .group = res_withheld_fields },
+	{ .group = res_job_name_fields },
 	{}
 };
 

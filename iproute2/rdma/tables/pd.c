@@ -40,6 +40,7 @@ static const struct res_field fields[] = {
 	{ .group = res_truncated_fields },
 	{ .group = res_job_fields },
 	{ .group = res_unseen_fields },
+	{ .group = res_job_name_fields },
 	{}
 };
 

@@ -6,9 +6,6 @@
 #include "res.h"
 #include "tables/tables.h"
 
-#define QPT_DRIVER 0xff
-#define QPS_ERR 6
-
 /*
  * Whether an adapter has moved the QP to ERR, and told only the program and not
  * the kernel
@@ -130,19 +127,22 @@ static const struct res_field fields[] = {
 	  .help = "The path MTU in bytes." },
 	{ "timeout", &res_type_number, RES_EXTRA, .attr = RES_ATTR(RES_QP_TIMEOUT),
 	  .flags = RES_DIAG,
-	  .help = "The acknowledgment timeout, as the code that was given to "
-		  "ibv_modify_qp()." },
+	  .help = "How long it waits for an acknowledgment, as a code: the time is "
+		  "4.096 microseconds times 2 to this power. So 14 is 67 ms, 18 is "
+		  "1.07 s and 20 is 4.3 s, but 0 is for ever." },
 	{ "retry-cnt", &res_type_number, RES_EXTRA, .attr = RES_ATTR(RES_QP_RETRY_CNT),
 	  .flags = RES_DIAG,
-	  .help = "How often it sends a packet again that is not acknowledged." },
+	  .help = "How often it sends a packet again that is not acknowledged, before "
+		  "it fails with retry-exceeded. rxe takes 7 as for ever." },
 	{ "rnr-retry", &res_type_number, RES_EXTRA, .attr = RES_ATTR(RES_QP_RNR_RETRY),
 	  .flags = RES_DIAG,
-	  .help = "How often it sends again when the peer has no receive posted. 7 "
-		  "is for ever." },
+	  .help = "How often it sends again when the peer has no receive posted. "
+		  "rnr-retry 7 is for ever, so such a QP hangs with no error." },
 	{ "min-rnr-timer", &res_type_number, RES_EXTRA,
 	  .attr = RES_ATTR(RES_QP_MIN_RNR_TIMER), .flags = RES_DIAG,
-	  .help = "How long a peer must wait when this QP has no receive posted, as "
-		  "the code that was given to ibv_modify_qp()." },
+	  .help = "How long a peer must wait when this QP has no receive posted, as a "
+		  "code. min-rnr-timer 0 is the longest, 655 ms. 1 is 0.01 ms, 12 is "
+		  "0.64 ms, and 31 is 492 ms." },
 	{ "send-cqn", &res_type_number, RES_EXTRA, .attr = RES_ATTR(RES_QP_SEND_CQN),
 	  .flags = RES_DIAG,
 	  .help = "The number of its send CQ." },
@@ -211,6 +211,11 @@ static const struct res_field fields[] = {
 	{ "port-mtu", &res_type_number, RES_EXTRA, .attr = RES_ATTR(RES_QP_PORT_MTU),
 	  .flags = RES_DIAG,
 	  .help = "With mtu-too-large, the port's MTU in bytes." },
+	{ .group = res_label_fields },
+	{ .group = res_job_name_fields },
+	{ .group = res_qp_progress_fields },
+	{ .group = res_rate_fields },
+	{ .group = res_peer_fields },
 	{}
 };
 
@@ -266,9 +271,19 @@ static const struct res_column columns[] = {
 	{ "CAUSE", .print = brief_cause }, {}
 };
 
+static const struct res_column stats_columns[] = {
+	{ "LINK", "link" }, { "LQPN", "lqpn" }, { "STATE", "state" },
+	{ "PEER", .print = brief_peer }, { "OWNER", .print = res_brief_owner },
+	{ "SQ", "sq-pending" }, { "RQ", "rq-posted" }, { "TX", "tx-bytes" },
+	{ "RX", "rx-bytes" }, { "RETRANS", "retransmits" }, { "RNR", "rnr-naks" },
+	{ "TX-PPS", "tx-pps" }, { "IDLE", "idle" }, { "WAITING", "waiting" },
+	{ "PEER-OWNER", .print = res_brief_peer_owner }, {}
+};
+
 static const char * const examples[] = {
 	"resource show qp link rxe0/1 type RC state ERR",
 	"resource show qp not state RTS",
+	"-s resource show qp waiting ack,receiver idle 3s-",
 	"-d resource show qp dst-addr 192.0.2.0/24",
 	"--brief resource show qp cgroup /slurm/job_17",
 	NULL
@@ -280,6 +295,7 @@ const struct res_table res_qp_table = {
 	.abbreviated = "link lqpn rqpn pid sq-psn rq-psn type "
 		       "path-mig-state state pdn owner comm",
 	.columns = columns,
+	.stats_columns = stats_columns,
 	.about = "Queue pairs. Those of type DRIVER are listed with -dd, "
 		 "or if asked for.",
 	.examples = examples,
@@ -288,4 +304,6 @@ const struct res_table res_qp_table = {
 	.has_ports = true,
 	.is_hidden = is_driver_qp,
 	.wants_hidden = wants_driver_qps,
+	.fetch = res_sampled_fetch,
+	.emit = res_sampled_emit,
 };

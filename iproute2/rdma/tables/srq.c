@@ -184,6 +184,8 @@ static const struct res_field fields[] = {
 	{ .group = res_truncated_fields },
 	{ .group = res_job_fields },
 	{ .group = res_unseen_fields },
+	{ .group = res_job_name_fields },
+	{ .group = res_srq_progress_fields },
 	{}
 };
 
@@ -191,6 +193,11 @@ static const struct res_column columns[] = {
 	{ "DEV", "dev" }, { "SRQN", "srqn" }, { "TYPE", "type" }, { "PDN", "pdn" },
 	{ "CTXN", "ctxn" }, { "OWNER", .print = res_brief_owner },
 	{ "QPS", "lqpn", .elastic = true }, {}
+};
+
+static const struct res_column stats_columns[] = {
+	{ "DEV", "dev" }, { "SRQN", "srqn" }, { "POSTED", "posted" },
+	{ "OWNER", .print = res_brief_owner }, {}
 };
 
 static const char * const examples[] = {
@@ -203,6 +210,7 @@ const struct res_table res_srq_table = {
 	.fields = fields,
 	.abbreviated = "dev pid srqn type pdn cqn lqpn owner comm",
 	.columns = columns,
+	.stats_columns = stats_columns,
 	.about = "Shared receive queues.",
 	.examples = examples,
 	.command = RDMA_NLDEV_CMD_RES_SRQ_GET,

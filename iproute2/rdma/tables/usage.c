@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * usage.c	Add up contexts and cm_ids by cgroup, process, user or device
+ * usage.c	Add up resources by job, cgroup, process, user or device
  *
- * Each field takes its values from the field of the same name in those two
- * tables. The kernel keeps each context's totals, so no other table has to be
- * read.
+ * Each key takes its values from the field of the same name in the table that is
+ * being read. The kernel keeps each context's totals, so objects are counted
+ * one by one only for modules, and on a kernel that has no such totals.
  */
 
 #include <search.h>
@@ -12,11 +12,32 @@
 #include "tables/tables.h"
 
 /* Indexes of fields[]: first the keys, by which the rows are grouped */
-enum { CGROUP, CGROUP_ID, PID, COMM, CREATOR_PID, CREATOR_COMM, UID, DEV, KEYS };
+enum {
+	JOB, CGROUP, CGROUP_ID, PID, COMM, CREATOR_PID, CREATOR_COMM, UID, MODULE, DEV,
+	KEYS
+};
+
 /* Then the totals that count contexts. The other totals follow. */
 enum { CTX = KEYS, LEAKED };
 
 #define MAX_FIELDS 32
+
+/* The keys that each word of "by" stands for */
+static const unsigned int key_sets[KEYS] = {
+	[JOB] = BIT(JOB),
+	[CGROUP] = BIT(CGROUP) | BIT(CGROUP_ID),
+	[PID] = BIT(PID) | BIT(COMM) | BIT(CREATOR_PID) | BIT(CREATOR_COMM),
+	[UID] = BIT(UID),
+	[DEV] = BIT(DEV),
+};
+
+/* Each of these but the first has a total of the same name. */
+static const struct res_table * const tables[] = {
+	&res_ctx_table, &res_cm_id_table, &res_pd_table, &res_cq_table, &res_qp_table,
+	&res_mr_table, &res_srq_table,
+};
+
+enum { CONTEXTS, CM_IDS, TABLES = ARRAY_SIZE(tables) };
 
 struct group {
 	/* A bit for each key whose value is known */
@@ -26,20 +47,25 @@ struct group {
 
 struct usage {
 	struct res_sink sink;
-	/* The range of keys that "by" has chosen */
-	int by, last;
+	/* A bit for each key that "by" has chosen */
+	unsigned int keys;
 	__u64 depth;
-	struct res_query contexts, cm_ids;
+	struct res_query queries[TABLES];
 	/*
 	 * For each of fields[], the field of that name in the table that is
 	 * being read
 	 */
 	const struct res_field *sources[MAX_FIELDS];
+	/* The index in fields[] of the total that counts its rows */
+	int total;
 	/*
-	 * A filter chooses contexts by a field that cm_ids lack. Then cm_ids
+	 * A bit for each table that lacks the field of some filter. Its objects
 	 * are counted only in groups that have a context.
 	 */
-	bool by_context;
+	unsigned int unfiltered;
+	/* Modules get rows of their own. */
+	bool kernel;
+	/* The contexts have no totals, so all objects are counted. */
 	bool unreported;
 	/* A bit for each of fields[] that this kernel does not report */
 	__u64 lacking;
@@ -73,15 +99,18 @@ static enum res_state get_no_key(const struct res_row *row, const struct res_fie
 {
 	const struct usage *usage = row->query->priv;
 	const struct group *group = row->data;
+	int i;
 
 	value->str = "-";
-	return !strcmp(field->name, fields[usage->by].name) &&
-			       !(group->has & 1 << usage->by) ?
-		       RES_FOUND :
-		       RES_NONE;
+	for (i = 0; i < KEYS; i++)
+		if (!strcmp(field->name, fields[i].name))
+			break;
+	return usage->keys & ~group->has & BIT(i) ? RES_FOUND : RES_NONE;
 }
 
 static const struct res_field fields[MAX_FIELDS + 1] = {
+	[JOB] = { "job", &res_type_job, RES_ALWAYS, .get = get_value,
+	  .help = "With \"by job\": the job whose totals these are." },
 	[CGROUP] = { "cgroup", &res_type_cgroup, RES_ALWAYS, .get = get_value,
 	  .help = "With \"by cgroup\": the cgroup whose totals these are." },
 	[CGROUP_ID] = { "cgroup-id", &res_type_number, RES_ALWAYS, .get = get_value,
@@ -97,12 +126,15 @@ static const struct res_field fields[MAX_FIELDS + 1] = {
 	  .help = "With \"by pid\": the name that it had." },
 	[UID] = { "uid", &res_type_uid, RES_ALWAYS, .get = get_value,
 	  .help = "With \"by uid\": the user whose totals these are." },
+	[MODULE] = { "module", &res_type_word, RES_ALWAYS, .get = get_value,
+	  .help = "The kernel module whose totals these are. \"by cgroup\", \"by uid\" "
+		  "and \"by dev\" list modules only with \"owner kernel\"." },
 	[DEV] = { "dev", &res_type_dev, RES_ALWAYS, .get = get_value,
 	  .help = "With \"by dev\": the device whose totals these are." },
 	[CTX] = { "ctx", &res_type_number, RES_ALWAYS, .get = get_value,
 	  .help = "How many contexts there are." },
 	[LEAKED] = { "leaked", &res_type_number, RES_ALWAYS, .get = get_value,
-	  .help = "How many of those have outlived their owner." },
+	  .help = "How many of those have outlived their owner, and have no heir." },
 	{ "pd", &res_type_number, RES_ALWAYS, .get = get_value,
 	  .help = "How many protection domains the contexts have." },
 	{ "cq", &res_type_number, RES_ALWAYS, .get = get_value,
@@ -127,6 +159,7 @@ static const struct res_field fields[MAX_FIELDS + 1] = {
 };
 
 static const struct res_field all_fields[] = {
+	{ "job", &res_type_name, RES_TEXT, .flags = RES_UNLISTED, .get = get_no_key },
 	{ "cgroup", &res_type_name, RES_TEXT, .flags = RES_UNLISTED, .get = get_no_key },
 	{ "pid", &res_type_name, RES_TEXT, .flags = RES_UNLISTED, .get = get_no_key },
 	{ "uid", &res_type_name, RES_TEXT, .flags = RES_UNLISTED, .get = get_no_key },
@@ -191,18 +224,28 @@ static void free_keys(struct group *group)
 		free((char *)group->values[i].str);
 }
 
+/* Returns the keys that the group of @row has. */
+static unsigned int keys_of(const struct usage *usage, const struct res_row *row)
+{
+	if (res_owner(row) != RDMA_NL_RES_OWNER_KERNEL)
+		return usage->keys;
+	return (usage->keys & ~key_sets[PID]) | BIT(MODULE);
+}
+
 static void read_keys(const struct usage *usage, const struct res_row *row,
 		      struct group *key)
 {
+	unsigned int keys = keys_of(usage, row);
 	struct res_value value;
 	int i;
 
-	for (i = usage->by; i <= usage->last; i++) {
+	for (i = 0; i < KEYS; i++) {
 		/*
 		 * The cgroup's id is needed only without a path, and comm only
 		 * with a pid.
 		 */
-		if ((i == CGROUP_ID && key->has) || (i == COMM && !key->has) ||
+		if (!(keys & BIT(i)) || (i == CGROUP_ID && key->has & BIT(CGROUP)) ||
+		    (i == COMM && !(key->has & BIT(PID))) ||
 		    res_get(row, usage->sources[i], &value) != RES_FOUND)
 			continue;
 
@@ -247,8 +290,12 @@ static int add_context(struct res_sink *sink, const struct res_row *row)
 	struct res_value value;
 	int i;
 
+	/* An older kernel does not tell an owner that has exited from one that is hidden. */
+	if (!ROW_ATTR(row, RES_OWNER))
+		usage->lacking |= BIT(LEAKED);
+
 	group->values[CTX].num++;
-	group->values[LEAKED].num += res_is_leak(row);
+	group->values[LEAKED].num += res_ctx_is_abandoned(row);
 	for (i = KEYS; fields[i].name; i++) {
 		enum res_state state;
 
@@ -264,15 +311,24 @@ static int add_context(struct res_sink *sink, const struct res_row *row)
 	return 0;
 }
 
-static int add_cm_id(struct res_sink *sink, const struct res_row *row)
+static int add_object(struct res_sink *sink, const struct res_row *row)
 {
 	struct usage *usage = container_of(sink, struct usage, sink);
-	struct group *group = NULL;
+	size_t table = row->query - usage->queries;
+	struct group *group;
+	__u64 bytes;
 
-	if (res_owner(row) != RDMA_NL_RES_OWNER_KERNEL)
-		group = group_of(usage, row, !usage->by_context);
-	if (group)
-		group->values[index_of("cm_id")].num++;
+	if (res_owner(row) == RDMA_NL_RES_OWNER_KERNEL ? !usage->kernel :
+							 table != CM_IDS && !usage->unreported)
+		return 0;
+
+	group = group_of(usage, row, !(usage->unfiltered & BIT(table)));
+	if (!group)
+		return 0;
+
+	group->values[usage->total].num++;
+	if (res_row_number(row, RES_ATTR(RES_MRLEN), &bytes))
+		group->values[index_of("mr-bytes")].num += bytes;
 	return 0;
 }
 
@@ -282,9 +338,29 @@ static int add_up(struct usage *usage, struct res_query *source,
 	int i;
 
 	for (i = 0; fields[i].name; i++)
-		usage->sources[i] = res_query_field(source, fields[i].name);
+		usage->sources[i] = res_query_field(source, i == MODULE ? "comm" : fields[i].name);
+	usage->total = index_of(source->table->name);
 	usage->sink = (struct res_sink){ add };
 	return res_query_run(source, &usage->sink);
+}
+
+/* Counts the verbs objects that are in the totals of no context. */
+static int add_up_objects(struct usage *usage, struct res_query *source)
+{
+	const struct res_field *owner = res_query_field(source, "owner");
+
+	if (usage->unreported && usage->unfiltered & BIT(source - usage->queries)) {
+		pr_err("Error: This kernel does not report the totals of a context, so only filters that every table has can be used.\n");
+		return -EOPNOTSUPP;
+	}
+	if (!usage->unreported && !usage->kernel)
+		return 0;
+
+	/* Spare the kernel the rows of user space. */
+	if (!usage->unreported && !res_query_wanted(source, "owner"))
+		res_query_add(source, owner, "kernel", false);
+	source->no_query = true;
+	return add_up(usage, source, add_object);
 }
 
 static int fetch(struct res_query *query)
@@ -292,15 +368,15 @@ static int fetch(struct res_query *query)
 	struct res_row row = { query, .size = sizeof(struct group),
 			       .dev_idx = RES_NO_DEV };
 	struct usage *usage = query->priv;
-	int ret;
+	int i, ret;
 
 	/* After an error print nothing: a partial sum would look like the total. */
-	ret = add_up(usage, &usage->contexts, add_context) ? :
-	      add_up(usage, &usage->cm_ids, add_cm_id);
-	if (!ret && usage->unreported) {
-		pr_err("Error: This kernel does not report the totals of a context.\n");
-		ret = -EOPNOTSUPP;
-	}
+	ret = add_up(usage, &usage->queries[CONTEXTS], add_context) ? :
+	      add_up(usage, &usage->queries[CM_IDS], add_object);
+	for (i = CM_IDS + 1; i < TABLES && !ret; i++)
+		ret = add_up_objects(usage, &usage->queries[i]);
+	if (!ret && usage->unreported && !query->quiet)
+		pr_err("Warning: This kernel has no totals, so the rows were counted. It does not report leaks, pinned bytes, or the owner of an object whose thread has exited.\n");
 
 	if (usage->count)
 		qsort(usage->groups, usage->count, sizeof(*usage->groups), group_ptr_cmp);
@@ -313,17 +389,22 @@ static int fetch(struct res_query *query)
 
 static int parse_by(struct usage *usage, const char *arg)
 {
-	int by = index_of(arg);
+	char *words = rd_strdup(arg), *rest = words, *word;
+	bool valid = !usage->keys;
 
-	if (usage->last || (by != CGROUP && by != PID && by != UID && by != DEV)) {
-		pr_err("Invalid by \"%s\": valid is one of cgroup pid uid dev, once\n",
-		       arg);
-		return -EINVAL;
+	while (valid && (word = strsep(&rest, ", "))) {
+		int key = index_of(word);
+
+		valid = !*word || (key >= 0 && key < KEYS && key_sets[key]);
+		usage->keys |= valid && *word ? key_sets[key] : 0;
 	}
+	free(words);
+	if (valid && usage->keys)
+		return 0;
 
-	usage->by = by;
-	usage->last = by == CGROUP ? CGROUP_ID : by == PID ? CREATOR_COMM : by;
-	return 0;
+	pr_err("Invalid by \"%s\": valid is one list of job cgroup pid uid dev, with commas\n",
+	       arg);
+	return -EINVAL;
 }
 
 static int parse_depth(struct usage *usage, const char *arg)
@@ -336,7 +417,6 @@ static int parse_depth(struct usage *usage, const char *arg)
 	return -EINVAL;
 }
 
-/* The kernel's objects are in no context, so an empty answer would be wrong. */
 static bool asks_for_kernel(const struct res_filter *filter)
 {
 	const struct filter_value *owners = &filter->value;
@@ -350,27 +430,27 @@ static bool asks_for_kernel(const struct res_filter *filter)
 }
 
 /*
- * Adds a filter that chooses which contexts are added up. It applies to cm_ids
- * too if they have a field of the same meaning.
+ * Adds a filter that chooses which contexts are added up. It applies to the other
+ * tables too if they have a field of the same meaning.
  */
 static int parse_choice(struct usage *usage, const char *key, const char *arg,
 			bool negated)
 {
-	const struct res_field *field = res_query_resolve(&usage->contexts, key), *shared;
+	struct res_query *contexts = &usage->queries[CONTEXTS];
+	const struct res_field *field = res_query_resolve(contexts, key), *shared;
+	int i;
 
-	if (!field || res_query_add(&usage->contexts, field, arg, negated))
+	if (!field || res_query_add(contexts, field, arg, negated))
 		return -EINVAL;
 
-	if (asks_for_kernel(&usage->contexts.filters[usage->contexts.count - 1])) {
-		pr_err("Error: usage adds up only user space. For the kernel's objects, try \"resource show qp owner kernel\".\n");
-		return -EINVAL;
+	usage->kernel |= asks_for_kernel(&contexts->filters[contexts->count - 1]);
+	for (i = CM_IDS; i < TABLES; i++) {
+		shared = res_query_field(&usage->queries[i], field->name);
+		if (!shared || field->attr == RES_ATTR(RES_AGE))
+			usage->unfiltered |= BIT(i);
+		else if (res_query_add(&usage->queries[i], shared, arg, negated))
+			return -EINVAL;
 	}
-
-	shared = res_query_field(&usage->cm_ids, field->name);
-	if (shared && field->attr != RES_ATTR(RES_AGE))
-		return res_query_add(&usage->cm_ids, shared, arg, negated);
-
-	usage->by_context = true;
 	return 0;
 }
 
@@ -385,8 +465,8 @@ static int parse_words(struct res_query *query, int argc, char **argv)
 	struct usage *usage = query->priv;
 	const char *key = argv[negated];
 
-	if (words < 2 || index_of(key) >= KEYS || !strcmp(key, "sort") ||
-	    !strcmp(key, "limit"))
+	if (words < 2 || index_of(key) >= KEYS || index_of(key) == MODULE ||
+	    !strcmp(key, "sort") || !strcmp(key, "limit"))
 		err = res_query_parse(query, words, argv);
 	else if (!negated && !strcmp(key, "by"))
 		err = parse_by(usage, argv[1]);
@@ -404,9 +484,9 @@ static int parse(struct res_query *query, int argc, char **argv)
 
 	query->priv = usage;
 	usage->depth = UINT64_MAX;
-	res_query_init(&usage->contexts, query->rd, &res_ctx_table);
-	res_query_init(&usage->cm_ids, query->rd, &res_cm_id_table);
-	usage->contexts.diag = true;
+	for (i = 0; i < TABLES; i++)
+		res_query_init(&usage->queries[i], query->rd, tables[i]);
+	usage->queries[CONTEXTS].diag = true;
 
 	for (i = 0; i < argc; i += words) {
 		words = parse_words(query, argc - i, argv + i);
@@ -414,19 +494,22 @@ static int parse(struct res_query *query, int argc, char **argv)
 			return words;
 	}
 
-	if (usage->by != CGROUP && usage->depth != UINT64_MAX) {
+	/* A module has no cgroup and no uid, and scripts expect one row for a device. */
+	usage->kernel |= usage->keys != key_sets[CGROUP] && usage->keys != key_sets[UID] &&
+			 usage->keys != key_sets[DEV];
+	usage->keys = usage->keys ? : key_sets[CGROUP];
+	if (!(usage->keys & BIT(CGROUP)) && usage->depth != UINT64_MAX) {
 		pr_err("depth goes only with by cgroup\n");
 		return -EINVAL;
 	}
 
-	usage->last = usage->last ? : CGROUP_ID;
 	i = query->sort ? query->sort - fields : KEYS;
-	if (i < usage->by || (i > usage->last && i < KEYS)) {
+	if (i < KEYS && i != MODULE && !(usage->keys & BIT(i))) {
 		pr_err("Cannot sort by %s: usage by %s has no such field\n", query->sort->name,
-		       fields[usage->by].name);
+		       fields[ffs(usage->keys) - 1].name);
 		return -EINVAL;
 	}
-	return res_check_no_holders(&usage->contexts);
+	return res_check_no_holders(&usage->queries[CONTEXTS]);
 }
 
 static void free_group(void *group)
@@ -438,49 +521,77 @@ static void free_group(void *group)
 static int finish(struct res_query *query)
 {
 	struct usage *usage = query->priv;
-	int err;
+	int i, err = 0;
 
-	err = res_query_report_skipped(&usage->contexts, !query->matched) ? :
-	      res_query_report_skipped(&usage->cm_ids, !query->matched);
+	for (i = 0; i < TABLES; i++) {
+		err = err ? : res_query_report_skipped(&usage->queries[i], !query->matched);
+		res_query_free(&usage->queries[i]);
+	}
 
 	tdestroy(usage->tree, free_group);
 	free(usage->groups);
-	res_query_free(&usage->cm_ids);
-	res_query_free(&usage->contexts);
 	free(usage);
 	return err;
 }
 
-/* The WHO column: /slurm/job_17, id:5071, rping/111 or trainer/exited */
-static void brief_key(const struct res_row *row)
+/* Prints the one key of @group that is in the set @keys. */
+static void brief_key(const struct group *group, unsigned int keys)
 {
-	const struct group *group = row->data;
-	const struct res_value *keys = group->values;
+	const struct res_value *values = group->values;
+	unsigned int has = group->has & keys;
 
-	if (group->has & (1 << COMM | 1 << CREATOR_COMM)) {
-		put_word(keys[COMM].str ? : keys[CREATOR_COMM].str);
+	if (has & (BIT(COMM) | BIT(CREATOR_COMM))) {
+		put_word(values[COMM].str ? : values[CREATOR_COMM].str);
 		put_char('/');
 	}
 
-	if (group->has & 1 << CGROUP_ID)
+	if (has & BIT(CGROUP_ID))
 		put_str("id:");
-	if (group->has & 1 << CREATOR_PID)
+	if (has & BIT(CREATOR_PID))
 		put_str("exited");
-	else if (group->has)
-		fields[ffs(group->has) - 1].type->text(&keys[ffs(group->has) - 1]);
+	else if (has)
+		fields[ffs(has) - 1].type->text(&values[ffs(has) - 1]);
 	else
 		put_char('-');
 }
 
+/* The WHO column: slurm/17, id:5071, rping/111, trainer/exited or [nvme_rdma],rxe0 */
+static void brief_keys(const struct res_row *row)
+{
+	const struct usage *usage = row->query->priv;
+	const struct group *group = row->data;
+	unsigned int keys = usage->keys;
+	bool first = true;
+	int i;
+
+	if (group->has & BIT(MODULE)) {
+		put_char('[');
+		put_word(group->values[MODULE].str);
+		put_char(']');
+		keys &= group->has & ~BIT(JOB);
+		first = false;
+	}
+
+	for (i = 0; i < KEYS; i++) {
+		if (!(keys & key_sets[i]))
+			continue;
+		if (!first)
+			put_char(',');
+		brief_key(group, key_sets[i]);
+		first = false;
+	}
+}
+
 static const struct res_column columns[] = {
-	{ "WHO", .print = brief_key, .elastic = true }, { "CTX", "ctx" },
+	{ "WHO", .print = brief_keys, .elastic = true }, { "CTX", "ctx" },
 	{ "LEAKED", "leaked" }, { "PD", "pd" }, { "CQ", "cq" }, { "QP", "qp" },
 	{ "MR", "mr" }, { "SRQ", "srq" }, { "CM_ID", "cm_id" },
 	{ "MR-BYTES", "mr-bytes" }, { "PINNED", "mr-pinned" }, {}
 };
 
 static const char * const examples[] = {
-	"resource show usage by cgroup depth 2 sort mr-bytes limit 5",
+	"resource show usage by job sort mr-pinned limit 5",
+	"resource show usage by job,dev",
 	"resource show usage by pid dev rxe0 qp 64-",
 	"resource show usage by uid owner exited",
 	NULL
@@ -490,7 +601,7 @@ const struct res_table res_usage_table = {
 	.name = "usage",
 	.fields = all_fields,
 	.columns = columns,
-	.about = "Totals of user space: add by { cgroup [depth N] | pid | uid | dev }.\n"
+	.about = "Totals: add by KEY,... with the keys job, cgroup [depth N], pid, uid and dev.\n"
 		 "A total filters the sums. Any other field of ctx chooses what is added up.",
 	.examples = examples,
 	.parse = parse,

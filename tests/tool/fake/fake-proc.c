@@ -2,6 +2,7 @@
 /* Takes the place of what the tool reads in /proc and in cgroupfs, through the linker's --wrap. */
 #include "rdma.h"
 #include "proc/holder.h"
+#include "proc/job.h"
 
 #define POD "/kubepods.slice/kubepods-burstable.slice/kubepods-burstable-pod0123456789abcdef.slice"
 
@@ -59,6 +60,25 @@ bool __wrap_task_uid(__u32 pid, __u32 *uid)
 const char *__wrap_task_cgroup(__u32 pid)
 {
 	return find(pid) ? find(pid)->cgroup : NULL;
+}
+
+const char *__wrap_task_job(__u32 pid)
+{
+	char job[JOB_SIZE];
+
+	if (!find(pid))
+		return NULL;
+
+	job_of_cgroup(find(pid)->cgroup, job);
+	return intern(job);
+}
+
+/* The process $STOPPED is stopped. */
+enum task_state __wrap_task_state(__u32 pid)
+{
+	if (!find(pid))
+		return 0;
+	return pid == atoi(getenv("STOPPED") ? : "0") ? TASK_STOPPED : TASK_SLEEPING;
 }
 
 bool __wrap_task_is_gone(__u32 pid)

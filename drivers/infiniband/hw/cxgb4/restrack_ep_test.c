@@ -582,6 +582,44 @@ static void cqe_wrid_needs_net_admin(struct kunit *test)
 	KUNIT_EXPECT_NOT_NULL(test, strstr(cq_table(test, false), " len:u32=0 bits_type_ts:"));
 }
 
+static bool wants_progress(const struct sk_buff *msg)
+{
+	return true;
+}
+
+/* Return the attribute @type of the row of @qhp, or -1. */
+static s64 qp_progress(struct kunit *test, struct c4iw_qp *qhp, int type)
+{
+	unsigned int start = start_row_for(test, false);
+	struct fixture *f = test->priv;
+	const struct nlattr *attr;
+
+	KUNIT_ASSERT_EQ(test, c4iw_fill_res_qp_entry(f->msg, &qhp->ibqp), 0);
+	attr = nla_find((struct nlattr *)(f->msg->data + start), f->msg->len - start, type);
+	return attr ? (s64)nla_get_u32(attr) : -1;
+}
+
+static void progress_is_that_of_a_kernel_qp(struct kunit *test)
+{
+	struct c4iw_qp *qhp = kunit_kzalloc(test, sizeof(*qhp), GFP_KERNEL);
+
+	KUNIT_ASSERT_NOT_NULL(test, qhp);
+	spin_lock_init(&qhp->lock);
+	qhp->wq.sq.in_use = 3;
+	qhp->wq.rq.in_use = 9;
+	KUNIT_EXPECT_EQ(test, qp_progress(test, qhp, RDMA_NLDEV_ATTR_RES_QP_SQ_PENDING), -1);
+
+	kunit_activate_static_stub(test, rdma_nl_wants_progress, wants_progress);
+	KUNIT_EXPECT_EQ(test, qp_progress(test, qhp, RDMA_NLDEV_ATTR_RES_QP_SQ_PENDING), 3);
+	KUNIT_EXPECT_EQ(test, qp_progress(test, qhp, RDMA_NLDEV_ATTR_RES_QP_RQ_POSTED), 9);
+
+	qhp->srq = kunit_kzalloc(test, sizeof(*qhp->srq), GFP_KERNEL);
+	KUNIT_EXPECT_EQ(test, qp_progress(test, qhp, RDMA_NLDEV_ATTR_RES_QP_RQ_POSTED), -1);
+
+	qhp->ucontext = kunit_kzalloc(test, sizeof(*qhp->ucontext), GFP_KERNEL);
+	KUNIT_EXPECT_EQ(test, qp_progress(test, qhp, RDMA_NLDEV_ATTR_RES_QP_SQ_PENDING), -1);
+}
+
 static void release_fixture(void *data)
 {
 	struct fixture *f = data;
@@ -638,6 +676,7 @@ static struct kunit_case c4iw_restrack_cases[] = {
 	KUNIT_CASE(mr_key_is_hidden_along_with_rkey),
 	KUNIT_CASE(unreadable_mr_has_no_table),
 	KUNIT_CASE(cqe_wrid_needs_net_admin),
+	KUNIT_CASE(progress_is_that_of_a_kernel_qp),
 	{}
 };
 

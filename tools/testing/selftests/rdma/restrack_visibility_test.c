@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The tables of Documentation/infiniband/resource_visibility.rst, cell by cell,
- * and the rules in resource_diagnosis.rst on who may see its attributes.
+ * with each attribute that a row can have.
  */
 #include "lib/restrack.h"
 
@@ -12,7 +12,10 @@
 #include <sys/syscall.h>
 
 #include "lib/diag.h"
+#include "lib/events.h"
 #include "lib/namespace.h"
+#include "lib/netdev.h"
+#include "lib/nvmeof.h"
 #include "lib/owned.h"
 #include "lib/ucma.h"
 
@@ -92,10 +95,12 @@ struct subject {
 	/* The ids of a connection that was rejected, and of a QP with an SRQ */
 	struct {
 		uint32_t qpn, idn, srq_qpn;
-		/* The context that was refused an address handle */
-		uint32_t ah_ctxn;
+		/* A QP whose send is never acknowledged */
+		uint32_t stuck_qpn;
+		/* The contexts that were refused an address handle, and a size */
+		uint32_t ah_ctxn, size_ctxn;
 	} trouble;
-	int ah_fd;
+	int ah_fd, size_fd;
 	bool exited;
 };
 
@@ -144,6 +149,8 @@ static void look_at_tables(struct sight *sight, const struct softdev *dev,
 		must(res_summary(dev, table) == (int64_t)res_count(dev, table));
 	}
 	sight->count[KEYS][res_dump(dev, RES_MR_RAW)->err != EPERM]++;
+	sight->count[KEYS][row_has(res_dump(dev, RES_QP, .args = { { ATTR(RES_COOKIE), 8 } })->rows,
+				   ATTR(RES_COOKIE))]++;
 }
 
 static void look_at(struct sight *sight, int column, const struct res_row *row,
@@ -186,16 +193,21 @@ static void look_at_diag(struct sight *sight, const struct softdev *dev,
 		ATTR(RES_FAILED_TYPE), ATTR(RES_FAILED_ERRNO), ATTR(RES_FAILED_CAUSE),
 		ATTR(RES_FAILED_BYTES), ATTR(RES_FAILED_LIMIT));
 	if (subject->exited) {
-		LOOK_AT(DETAILS, ctx, ATTR(RES_EXIT_SIGNAL));
+		LOOK_AT(DETAILS, ctx,
+			dev->type == SOFTDEV_RXE ? ATTR(RES_EXIT_SIGNAL) : ATTR(RES_EXIT_CODE));
+		LOOK_AT(DETAILS, ctx, ATTR(RES_CREATOR_SID), ATTR(RES_CGROUP_PATH));
+		LOOK_AT(ROWS, ctx, ATTR(RES_HEIR_PID));
 		sight->count[DETAILS][!row_has(ctx, ATTR(RES_WITHHELD))]++;
 	}
 	sight->count[ROWS][row_count(ctx, "ah") != ABSENT]++;
 	sight->count[ROWS][row_count(ctx, "mw") != ABSENT]++;
 
 	LOOK_AT(CM_IDS, asked_why(dev, RES_CM_ID, subject->trouble.idn), ATTR(RES_CM_PHASE),
-		ATTR(RES_CM_REASON), ATTR(RES_QP_LAST_STATE), ATTR(RES_CTXN));
+		ATTR(RES_CM_REASON), ATTR(RES_QP_LAST_STATE), ATTR(RES_CTXN), ATTR(RES_DIAG),
+		ATTR(RES_CM_LINK_TYPE), ATTR(RES_CM_EVENT), ATTR(RES_CM_STATUS));
 	LOOK_AT(CM_IDS, asked_why(dev, RES_CM_ID, subject->owned.id[RES_CM_ID]),
-		ATTR(RES_CM_ACCEPTED), ATTR(RES_CM_REJECTED), ATTR(RES_CM_DROPPED));
+		ATTR(RES_CM_ACCEPTED), ATTR(RES_CM_REJECTED), ATTR(RES_CM_DROPPED),
+		ATTR(RES_CM_ROLE), ATTR(RES_CM_BACKLOG), ATTR(RES_CM_PENDING));
 }
 
 static void look_at_refusals(struct sight *sight, const struct softdev *dev,
@@ -207,6 +219,8 @@ static void look_at_refusals(struct sight *sight, const struct softdev *dev,
 	};
 
 	LOOK_AT(ROWS, rows[0], ATTR(RES_FAILED_STATE));
+	LOOK_AT(ROWS, diag_row(dev, RES_CTX, subject->trouble.size_ctxn), ATTR(RES_FAILED_FIELD),
+		ATTR(RES_FAILED_ASKED));
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
 		LOOK_AT(ROWS, rows[i], ATTR(RES_FAILURES), ATTR(RES_FAILED_ERRNO),
 			ATTR(RES_FAILED_CAUSE), ATTR(RES_LAST_ATTR));
@@ -221,12 +235,31 @@ static void look_at_refusals(struct sight *sight, const struct softdev *dev,
 		ATTR(RES_FAILED_DST_ADDR));
 }
 
+static const struct res_row *with_progress(const struct softdev *dev, enum res_table table,
+					   uint32_t id)
+{
+	return res_find(res_dump(dev, table, .args = { PROGRESS }), id);
+}
+
+static void look_at_progress(struct sight *sight, const struct softdev *dev,
+			     const struct subject *subject)
+{
+	const uint32_t *id = subject->owned.id;
+
+	LOOK_AT(PEER, with_progress(dev, RES_CQ, id[RES_CQ]), ATTR(RES_CQ_PENDING));
+	LOOK_AT(PEER, with_progress(dev, RES_SRQ, id[RES_SRQ]), ATTR(RES_SRQ_POSTED));
+	LOOK_AT(PEER, with_progress(dev, RES_QP, subject->trouble.stuck_qpn), ATTR(RES_PROGRESS),
+		ATTR(RES_QP_SQ_PENDING), ATTR(RES_QP_RQ_POSTED), ATTR(RES_QP_RETRANSMITS),
+		ATTR(RES_QP_RNR_NAKS), ATTR(RES_QP_TX_BYTES), ATTR(RES_QP_RX_BYTES),
+		ATTR(RES_QP_IDLE), ATTR(RES_QP_WAITING));
+}
+
 static bool can_read_fds(pid_t pid)
 {
 	return read_file(format("/proc/%d/fdinfo/1", pid));
 }
 
-/* Has a modify, an address handle and a call of the CM refused. */
+/* Has a modify, an address handle, a size and a call of the CM refused. */
 static void be_refused(struct subject *subject, const struct softdev *dev, struct ibv_qp *qp,
 		       struct rdma_cm_id *id)
 {
@@ -239,6 +272,24 @@ static void be_refused(struct subject *subject, const struct softdev *dev, struc
 	must(ibv_modify_qp(qp, &attr, RTR_MASK) && create_ah(new_pd(ctx), &attr.ah_attr));
 	must(rdma_listen(id, 1));
 	subject->ah_fd = ctx->cmd_fd;
+
+	ctx = new_context(dev);
+	subject->trouble.size_ctxn = res_newest(dev, RES_CTX);
+	must(!ibv_create_cq(ctx, 1 << 30, NULL, NULL, 0));
+	subject->size_fd = ctx->cmd_fd;
+}
+
+static void get_stuck(struct subject *subject, const struct softdev *dev)
+{
+	struct ibv_qp *qp = new_qp(subject->owned.objs.pd, subject->owned.objs.cq, NULL);
+	struct ibv_qp_attr attr = qp_path(qp->context, dev->ipv4, 0xabcde);
+	struct ibv_send_wr *bad, wr = { .opcode = IBV_WR_SEND };
+
+	attr.timeout = 0;
+	qp_connect(qp, attr);
+	must(!ibv_post_send(qp, &wr, &bad));
+	must(eventually(row_has(with_progress(dev, RES_QP, qp->qp_num), ATTR(RES_QP_WAITING))));
+	subject->trouble.stuck_qpn = qp->qp_num;
 }
 
 /* Makes what it takes for every attribute of RES_DIAG to have a value. */
@@ -267,6 +318,8 @@ static void have_trouble(struct subject *subject, const struct softdev *dev)
 	subject->trouble.srq_qpn = qp->qp_num;
 	if (dev->type == SOFTDEV_RXE)
 		be_refused(subject, dev, qp, client);
+	if (dev->type == SOFTDEV_RXE)
+		get_stuck(subject, dev);
 	must(!setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){}));
 	must(!ibv_reg_mr(objs->pd, subject, 1, 0));
 }
@@ -281,13 +334,19 @@ static void spawn(struct subject *subject, const struct softdev *dev)
 		child_send(&subject->process, &subject->trouble, sizeof(subject->trouble));
 		child_send_fd(&subject->process, subject->owned.cm_id->verbs->cmd_fd);
 		child_send_fd(&subject->process, subject->ah_fd);
+		child_send_fd(&subject->process, subject->size_fd);
+		if (subject->exited && dev->type == SOFTDEV_SIW)
+			_exit(0);
 		child_park();
 	}
 	owned_recv(&subject->process, &subject->owned);
 	child_recv(&subject->process, &subject->trouble, sizeof(subject->trouble));
-	child_recv_fd(&subject->process);
-	child_recv_fd(&subject->process);
-	if (subject->exited)
+	context_use(subject->owned.uverbs_fd);
+	for (int files = 0; files < 3; files++)
+		child_recv_fd(&subject->process);
+	if (subject->exited && dev->type == SOFTDEV_SIW)
+		child_join(&subject->process);
+	else if (subject->exited)
 		child_kill(&subject->process);
 }
 
@@ -349,6 +408,8 @@ TEST_F(reader, sees_what_is_documented)
 		}
 		look_at_refusals(&sight, test_device(SOFTDEV_RXE), &subjects[SOFTDEV_RXE][0]);
 		look_at_refusals(&sight, test_device(SOFTDEV_RXE), &subjects[SOFTDEV_RXE][1]);
+		look_at_progress(&sight, test_device(SOFTDEV_RXE), &subjects[SOFTDEV_RXE][0]);
+		look_at_progress(&sight, test_device(SOFTDEV_RXE), &subjects[SOFTDEV_RXE][1]);
 		sight.count[NAME][!!read_file(format("/proc/%d/comm", pid))]++;
 		sight.count[HOLDERS][can_read_fds(pid)]++;
 		child_send(&child, &sight, sizeof(sight));
@@ -517,4 +578,83 @@ TEST_F(once, root_puts_none_of_its_own_details_in_a_users_socket)
 
 	EXPECT_FALSE(own_details_reach(self->dev, ctxn, TEST_UID));
 	EXPECT_TRUE(own_details_reach(self->dev, ctxn, 0));
+}
+
+TEST_F(once, other_user_sees_the_fault_of_a_path_and_the_events_of_a_port)
+{
+	const struct res_row *row;
+	struct listener listener;
+	struct ibv_qp_attr attr;
+	struct objects objs;
+	struct child reader;
+	struct softdev dev;
+
+	ASSERT_EQ(0, softdev_add(&dev, SOFTDEV_RXE, NULL));
+	objects_create(&objs, &dev);
+	attr = qp_path(objs.ctx, dev.ipv4, 1);
+	attr.path_mtu = IBV_MTU_4096;
+	qp_connect(objs.qp, attr);
+
+	if (child_fork(&reader)) {
+		become(OTHER_UID, OTHER_GID, 0);
+		row = diag_row(&dev, RES_QP, objs.qp->qp_num);
+		must(row_has(row, ATTR(RES_QP_PATH_FAULT)) && row_has(row, ATTR(RES_QP_PORT_MTU)));
+
+		listener_open(&listener);
+		must(!listener_ask(&listener, LINKS));
+		child_post(&reader);
+		must(eventually((listener_read(&listener),
+				 event_count(&listener, RES_PORT, EVENT(CHANGE),
+					     ATTR(RES_LINK_CHANGE),
+					     RDMA_NL_LINK_CHANGE_GID_REMOVED))));
+		row = &listener.events[listener.count - 1].row;
+		must(row_has(row, ATTR(RES_EVENT)) && row_has(row, ATTR(RES_EVENT_TIME)));
+		must(row_has(row, ATTR(RES_GID_INDEX)) && row_has(row, ATTR(RES_GID_TYPE)));
+		_exit(0);
+	}
+	child_await(&reader);
+	netdev_set_address(&dev, dev.ipv4, false);
+	child_join(&reader);
+}
+
+TEST_F(once, other_user_sees_how_a_connection_has_ended)
+{
+	static const uint8_t bad_request[32] = { 7 };
+	struct rdma_conn_param param = { bad_request, sizeof(bad_request) };
+	const struct res_row *row;
+	struct listener listener;
+	struct rdma_cm_id *id;
+	struct child reader;
+	struct cm_pair pair;
+
+	if (!nvmeof_available())
+		SKIP(return, "no NVMe over RDMA");
+	cm_pair_establish(&pair, self->dev);
+	ASSERT_EQ(0, rdma_disconnect(pair.client));
+	cm_expect(pair.server->channel, RDMA_CM_EVENT_DISCONNECTED);
+	id = cm_new_id(NULL);
+	cm_resolve(id, NULL, self->dev->ipv4, nvmeof_listen(self->dev->ipv4));
+	cm_create_qp(id);
+
+	if (child_fork(&reader)) {
+		become(OTHER_UID, OTHER_GID, 0);
+		row = diag_cm_row(self->dev, pair.server);
+		must(row_has(row, ATTR(RES_CM_CLOSED_BY)) && row_has(row, ATTR(RES_CM_LISTENER)));
+		_exit(0);
+	}
+	child_join(&reader);
+
+	/* The target's cm_id goes at once, so this takes a reader of the kernel's events */
+	if (child_fork(&reader)) {
+		become(OTHER_UID, OTHER_GID, CAP_NET_ADMIN);
+		listener_start(&listener);
+		child_post(&reader);
+		must(eventually((listener_read(&listener),
+				 row = event_row(&listener, RES_CM_ID, ABSENT, EVENT(DEL)))));
+		must(row_has(row, ATTR(RES_CM_REJECT_DATA)));
+		_exit(0);
+	}
+	child_await(&reader);
+	ASSERT_EQ(0, rdma_connect(id, &param));
+	child_join(&reader);
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <arpa/inet.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <rdma/rdma_user_ioctl_cmds.h>
 
 #include "diag.h"
 #include "mounts.h"
@@ -123,4 +125,11 @@ void qp_connect(struct ibv_qp *qp, struct ibv_qp_attr attr)
 void qp_move(struct ibv_qp *qp, enum ibv_qp_state state)
 {
 	must(!ibv_modify_qp(qp, &(struct ibv_qp_attr){ .qp_state = state }, IBV_QP_STATE));
+}
+
+void context_use(int fd)
+{
+	struct ib_uverbs_ioctl_hdr hdr = { .length = sizeof(hdr) };
+
+	ioctl(fd, RDMA_VERBS_IOCTL, &hdr);
 }

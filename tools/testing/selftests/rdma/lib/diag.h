@@ -7,6 +7,7 @@
 #include "objects.h"
 
 #define DIAG ((struct res_arg){ ATTR(RES_DIAG), 0 })
+#define PROGRESS ((struct res_arg){ ATTR(RES_PROGRESS), 0 })
 #define NO_QUERY ((struct res_arg){ ATTR(RES_NO_QUERY), 0 })
 
 /* From a fresh dump. Dies unless a lookup gives the same attributes. */
@@ -35,5 +36,8 @@ struct ibv_qp_attr qp_path(struct ibv_context *ctx, const char *ip, uint32_t des
 /* Takes @qp from RESET to RTS. */
 void qp_connect(struct ibv_qp *qp, struct ibv_qp_attr attr);
 void qp_move(struct ibv_qp *qp, enum ibv_qp_state state);
+
+/* Makes an ioctl on the context behind @fd, as any verb would. It changes nothing. */
+void context_use(int fd);
 
 #endif

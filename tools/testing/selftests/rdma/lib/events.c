@@ -169,6 +169,8 @@ static bool follows_events(enum res_table table, uint16_t type)
 	case ATTR(RES_AGE):
 	case ATTR(RES_EXIT_CODE):
 	case ATTR(RES_EXIT_SIGNAL):
+	case ATTR(RES_HEIR_PID):
+	case ATTR(RES_CREATOR_SID):
 	/* A dump can name the device outside the rows. */
 	case ATTR(DEV_INDEX):
 	case ATTR(DEV_NAME):
