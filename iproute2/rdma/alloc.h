@@ -8,6 +8,7 @@
 #ifndef _RDMA_TOOL_ALLOC_H_
 #define _RDMA_TOOL_ALLOC_H_
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,19 @@ static inline void *rd_alloc(size_t size)
 static inline char *rd_strdup(const char *str)
 {
 	return rd_need(strdup(str));
+}
+
+/* Like asprintf() */
+static inline __attribute__((format(printf, 1, 2))) char *rd_format(const char *format, ...)
+{
+	va_list args;
+	char *text;
+	int len;
+
+	va_start(args, format);
+	len = vasprintf(&text, format, args);
+	va_end(args);
+	return rd_need(len < 0 ? NULL : text);
 }
 
 /*

@@ -238,6 +238,19 @@ void print_json_name(const char *key, const char *name)
 	free(text);
 }
 
+/* Prints microseconds since 1970 as 2027-01-02T06:39:43.120Z. */
+void print_json_time(const char *key, __u64 us)
+{
+	time_t seconds = us / US_PER_S;
+	struct tm tm = {};
+	char text[64];
+
+	gmtime_r(&seconds, &tm);
+	sprintf(text + strftime(text, 32, "%FT%T", &tm), ".%03dZ",
+		(int)(us % US_PER_S / US_PER_MS));
+	print_json_name(key, text);
+}
+
 void print_field_name(const char *key, const char *name)
 {
 	if (is_json_context()) {

@@ -21,6 +21,7 @@ void put_word(const char *name);
 
 /* A name under its key: in JSON only, and in whichever form is being printed */
 void print_json_name(const char *key, const char *name);
+void print_json_time(const char *key, __u64 us);
 void print_field_name(const char *key, const char *name);
 
 #endif /* _RDMA_TOOL_PRINT_H_ */

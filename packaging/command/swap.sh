@@ -10,6 +10,8 @@ CORE=(ib_core iw_cm rdma_cm ib_uverbs rdma_ucm)
 # and OLD, the copy of our modules that was in use.
 JOURNAL=/run/rdma-restrack/journal
 SETTINGS=/run/rdma-restrack/settings
+SERVICES=(rdma-findings.service rdma-metrics.timer)
+PAUSED=/run/rdma-restrack/paused
 
 was_interrupted() { [ -f $JOURNAL ]; }
 
@@ -23,10 +25,25 @@ write_journal() {
 	mv $JOURNAL.new $JOURNAL
 }
 
+# The tool's services hold a netlink socket, and so the core. Stop them for the time of a swap.
+pause_services() {
+	local unit
+	for unit in "${SERVICES[@]}"; do
+		! systemctl --quiet is-active "$unit" 2>/dev/null || echo "$unit"
+	done >>$PAUSED
+	xargs -r systemctl stop <$PAUSED || true
+}
+
+resume_services() {
+	[ ! -f $PAUSED ] || xargs -r systemctl --no-block start <$PAUSED || true
+	rm -f $PAUSED
+}
+
 # On exit. A journal that is still there needs its settings and the old modules.
 clean_up() {
 	[ ! -f "$GATE" ] || remove_gate_rules
 	was_interrupted && return
+	resume_services
 	rm -f "$RUN"/{settings,journal.new,rules,nvme-*}
 	drop_unused_copies
 }
@@ -116,6 +133,7 @@ refuse_obstacles() {
 
 # swap WORD COPY
 swap() {
+	pause_services
 	close_gate || die "nothing was changed, as udevd would go on loading the old modules"
 	mapfile -t MODULES < <(stack)
 	refuse_obstacles "$@"

@@ -25,6 +25,8 @@ busy_processes() {
 		[ "$pid" != 1 ] || ! socket_units || continue
 		{ name=$(<"/proc/$pid/comm") && unit=$(<"/proc/$pid/cgroup"); } 2>/dev/null || continue
 		[[ $unit =~ :/system.slice/(.*/)?([^/[:space:]]+\.service) ]] && unit=" of ${BASH_REMATCH[2]}" || unit=
+		# A swap stops that service itself.
+		[[ $unit != ' of rdma-findings.service' || -f $PAUSED ]] || continue
 		printf 'process %s (%q)%s\n' "$pid" "$name" "$unit"
 	done
 }

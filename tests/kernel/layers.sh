@@ -51,7 +51,7 @@ rule "restrack never calls nldev" 'nldev|sk_buff' \
 	restrack.c '#include "nldev_res.h"' 'restrack*'
 
 # A new nldev_*.c counts as part of the engine until it is listed as a table here.
-tables=(nldev_cm_id.c nldev_ctx.c nldev_connection.c nldev_link.c)
+tables=(nldev_cm_id.c nldev_ctx.c nldev_connection.c nldev_link.c nldev_kill.c)
 engine=('nldev_*.c' "${tables[@]/#/:!}")
 rule "the engine knows no type of object" 'RDMA_RESTRACK_(PD|CQ|QP|CM_ID|MR|CTX|COUNTER|SRQ)|container_of\(res\b|is_driver_qp' \
 	nldev_res.c 'if (res->type == RDMA_RESTRACK_QP)' "${engine[@]}"

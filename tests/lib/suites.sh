@@ -5,6 +5,8 @@
 #   # lab: SETTINGS     in a guest that is booted with these, and otherwise on the host
 #   # needs: PROGRAM    after this has run on the host
 #   # full: BASE...     only in make test-full, on these bases
+#
+# Suites with the same settings share a boot. One that needs its own sets BOOT to any word.
 
 suites() { find "$REPO/tests" -mindepth 2 -maxdepth 2 -name '*.sh' -executable | sort; }
 

@@ -80,6 +80,36 @@ names_a_socket_unit() {
 	[[ $(</tmp/said) != *'process 1 '* ]]
 }
 
+# A script stands in for systemd, and runs the recorder in the cgroup of its unit.
+pauses_the_recorder() {
+	local unit=/sys/fs/cgroup/system.slice/rdma-findings.service
+	mkdir -p $unit
+	cat >/tmp/systemctl <<-END
+		#!/bin/bash
+		case \$* in
+		*is-active*findings*) grep -q . $unit/cgroup.procs ;;
+		stop*) echo 1 >$unit/cgroup.kill && while grep -q . $unit/cgroup.procs; do sleep 0.1; done ;;
+		*start*)
+			rm -f /tmp/log /tmp/ended
+			echo \$\$ >$unit/cgroup.procs
+			{ $RDMA res record log /tmp/log; echo "status \$?"; } &>/tmp/ended </dev/null 9>&- &
+			;;
+		*) false ;;
+		esac
+	END
+	chmod +x /tmp/systemctl
+	/tmp/systemctl start
+	timeout 60 sh -c 'until [ -e /tmp/log ]; do sleep 0.1; done'
+	unshare -m bash -ec '/bb/mount --bind /tmp/systemctl /usr/bin/systemctl
+		rdma-restrack status >/tmp/said
+		rdma-restrack off --now'
+	[[ $(</tmp/said) != *process* ]]
+
+	# It was started again, and on the stock modules it ends without a word.
+	timeout 60 sh -c 'until grep -q status /tmp/ended; do sleep 0.1; done'
+	[[ $(</tmp/ended) = 'status 0' && ! -e /tmp/log && ! -f /sys/module/ib_core/version ]]
+}
+
 export_disk() {
 	truncate -s 1M /tmp/disk
 	mkdir -p $NVMET/subsystems/$NQN/namespaces/1 $NVMET/ports/1
@@ -224,4 +254,5 @@ stop_nvme
 check "a running udevd loads our mlx5_ib" udev_loads_ours
 check "if ours fails to load, Debian's does not take its place" has_no_fall_back
 check "status names a stock driver that was forced in, and on replaces it" replaces_a_stock_driver
+check "the service that records findings is no obstacle, and is started again" pauses_the_recorder
 plan

@@ -30,6 +30,8 @@ dpkg --install ours.deb
 $root/usr/bin/rdma -V | grep -E 'restrack [0-9a-f]{12}$'
 $root/usr/bin/rdma --brief res show qp | grep GSI
 test -s $root/usr/share/bash-completion/completions/rdma
+test -L $root/etc/systemd/system/multi-user.target.wants/rdma-findings.service
+test -L $root/etc/systemd/system/timers.target.wants/rdma-metrics.timer
 zgrep -q 'resource.*tables' $root/usr/share/man/man8/rdma-resource.8.gz
 dpkg --remove iproute2-rdma-restrack
 dpkg-deb --fsys-tarfile trixie.deb | tar -xO ./usr/share/man/man8/rdma.8.gz | cmp - $root/usr/share/man/man8/rdma.8.gz

@@ -41,6 +41,7 @@ flags() {
 	for flag in $(promised | sed -n 's/^flag //p'); do
 		command=(res show pd)
 		[[ $flag != -b && $flag != --batch ]] || command=(/dev/null)
+		[[ $flag != --from ]] || command=("$REPO/tests/tool/snapshot-v1.jsonl" res show pd)
 		! "$RDMA" "$flag" "${command[@]}" >/dev/null 2>&1 || echo "flag $flag"
 	done
 }
@@ -54,9 +55,9 @@ fields() {
 
 json_keys() {
 	local command
-	for command in "${TABLES[@]}" "usage by "{pid,uid,dev}; do
+	for command in "${TABLES[@]}" "usage by "{pid,uid,dev,job}; do
 		# shellcheck disable=SC2086 # a list of words
-		"$RDMA" -j -dd res show $command 2>/dev/null |
+		"$RDMA" -j -dds res show $command 2>/dev/null |
 			jq -r --arg table "${command%% *}" '.[] | keys[] | "json \($table) \(.)"'
 	done
 }

@@ -27,7 +27,8 @@ says_what_the_kernel_lacks() {
 	done
 	refused 'kernel does not report cm_ids that have no device' res show cm_id link -
 	refused 'kernel lacks the events' res monitor
-	refused 'kernel does not report the totals' res show usage
+	warns 'Warning: This kernel has no totals.*' res show usage by job
+	refused 'does not report why' res check
 	lines 0
 }
 

@@ -21,14 +21,19 @@ if TABLE == "holders":
 if TABLE == "usage":
     ELSEWHERE = {}
 GROUPING = {"pid": "pid", "comm": "pid", "creator-pid": "pid", "creator-comm": "pid",
-            "uid": "uid", "dev": "dev"}
+            "uid": "uid", "dev": "dev", "job": "job", "module": "job"}
 # Not printed in every row that has it
 PARTLY_PRINTED = {"comm", "cgroup-id", "addr", "port"}
+# These take several hosts or traffic, and have tests in tool-snapshots.sh and tests/incidents.
+NOT_FAKED = {"host", "tx-pps", "rx-pps", "tx-rate", "rx-rate", "peer", "peer-pid", "peer-comm",
+             "peer-state"}
+HELP = subprocess.check_output([RDMA, "res", "show", TABLE, "help"], text=True)
+WITH_S = re.findall(r"^  (\S+) +-s ", HELP, re.M)
 
 
-def ask(commands: list[str]) -> list[list[Row]]:
+def ask(commands: list[str], options: str = "-dd") -> list[list[Row]]:
     batch = "".join(f"res show {TABLE} {command}\n" for command in commands)
-    done = subprocess.run([RDMA, "-j", "-dd", "-f", "-b", "-"], input=batch, text=True,
+    done = subprocess.run([RDMA, "-j", options, "-f", "-b", "-"], input=batch, text=True,
                           capture_output=True)
     answers = [json.loads(line) for line in done.stdout.splitlines()]
     if len(answers) != len(commands):
@@ -38,8 +43,7 @@ def ask(commands: list[str]) -> list[list[Row]]:
 
 def help_fields() -> dict[str, str]:
     """What each takes."""
-    text = subprocess.check_output([RDMA, "res", "show", TABLE, "help"], text=True)
-    listing = text.partition("VALUES\n")[2].partition("\n\n")[0]
+    listing = HELP.partition("VALUES\n")[2].partition("\n\n")[0]
     return dict(re.findall(r"^  (\S+) +\S+ +(.*)", listing, re.M))
 
 
@@ -114,7 +118,8 @@ def field_faults(name: str, takes: str) -> Iterator[str]:
     key = ELSEWHERE.get(name, name)
     # A filter on cm-idn brings the wildcard listener itself, which others can too.
     base = {"usage": f"by {GROUPING.get(name, 'cgroup')}", "cm_id": "cm-idn 0-"}.get(TABLE, "")
-    rows, ordered = ask([base, f"{base} sort {name}"])
+    options = "-dds" if name in WITH_S else "-dd"
+    rows, ordered = ask([base, f"{base} sort {name}"], options)
     yield from sort_faults(name, takes, key, rows, ordered)
 
     values = [row[key] for row in rows if row.get(key, []) != []]
@@ -124,7 +129,7 @@ def field_faults(name: str, takes: str) -> Iterator[str]:
     value = min(values, key=values.count)
     chosen = f"{name} {as_filter(name, value)}"
     matching, others = ask([chosen if name == "cm-idn" else f"{base} {chosen}",
-                            f"{base} not {chosen}"])
+                            f"{base} not {chosen}"], options)
     yield from filter_faults(name, key, rows, value, matching, others)
 
 
@@ -137,7 +142,8 @@ def faults() -> Iterator[str]:
     for name in {key for row in ask([""])[0] for key in row} - set(fields):
         yield f"the help lacks {name}"
     for name, takes in fields.items():
-        yield from field_faults(name, takes)
+        if name not in NOT_FAKED:
+            yield from field_faults(name, takes)
 
 
 found = "\n".join(faults())

@@ -5,11 +5,15 @@
  *   filters	a byte of options, then the words after "resource show", on the rows of $FAKE_ROWS
  *   rows	a byte of options and one for the command, then the kernel's reply
  *   fdinfo	a line for each parser of /proc
+ *   snapshots	a byte of options and one for the command, then a file for --from
  */
+#include <sys/mman.h>
+
 #include "rdma.h"
 #include "proc/cgroup.h"
 #include "fake.h"
 #include "proc/holder.h"
+#include "saved/saved.h"
 
 #define MAX_WORDS 32
 
@@ -84,6 +88,32 @@ static void fuzz_rows(const uint8_t *data, size_t size)
 	show(*data, command, strlen(command));
 }
 
+static void fuzz_snapshots(const uint8_t *data, size_t size)
+{
+	const char *command = commands[data[1] % ARRAY_SIZE(commands)];
+	char path[32], *check[] = { "check", "log", path, "kind", "crashed" };
+	int fd = memfd_create("snapshot", 0);
+
+	if (write(fd, data + 2, size - 2) != size - 2)
+		abort();
+	sprintf(path, "/proc/self/fd/%d", fd);
+
+	rd.argv = check;
+	rd.argc = ARRAY_SIZE(check);
+	if (data[1] == UINT8_MAX)
+		cmd_res(&rd);
+
+	if (!snapshots_open(&rd, path)) {
+		show(*data & 31, command, strlen(command));
+		rd.argv = check;
+		rd.argc = 1;
+		cmd_res(&rd);
+	}
+	snapshots_close(&rd);
+	rd_read_devs(&rd);
+	close(fd);
+}
+
 static void fuzz_fdinfo(const uint8_t *data, size_t size)
 {
 	char *line = strndup((const char *)data, size);
@@ -141,6 +171,8 @@ int fuzz_init(int *argc, char ***argv)
 		target = fuzz_filters;
 	else if (!strcmp(name, "fdinfo"))
 		target = fuzz_fdinfo;
+	else if (!strcmp(name, "snapshots"))
+		target = fuzz_snapshots;
 	else if (!strcmp(name, "rows"))
 		target = fuzz_rows;
 	else

@@ -74,11 +74,12 @@ warns() {
 	[ $STATUS = 0 ] && [[ $ERR =~ ^($1)$ ]]
 }
 
-# has COUNT REGEX: that many rows match, from their first to their last word.
+# has COUNT REGEX: that many rows match, from their first to their last word. That need not
+# include the job, which ends most rows with -d.
 has() {
 	local row found=0
 	for row in "${ROWS[@]}"; do
-		[[ ! $row =~ ^($2)\ $ ]] || found=$((found + 1))
+		[[ ! $row =~ ^($2)\ (job\ [^\ ]+\ )?$ ]] || found=$((found + 1))
 	done
 	[ $found = "$1" ] || { echo "$found rows, not $1, match: $2" && return 1; }
 }

@@ -20,13 +20,14 @@ QUIET=--no-holders
 walks() {
 	cat tests/tool/rows - >"$WORK/rows" <<-END
 		ctx 0 2 ctxn=8 owner=3 uid=5 cgroup-id=99 age=60000 summary=pd:1,cq:1,qp:1,mr:1,srq:1 mrlen=1 diag mr-pinned=0
+		ctx 0 1 ctxn=12 owner=3 uid=5 cgroup-id=18 summary=unlisted:9,unlisted-qp:1,unlisted-cq:1,unlisted-srq:1,unlisted-mr:1,unlisted-pd:1 diag heir-pid=100
 		pd 0 1 pdn=8 ctxn=8 owner=3 usecnt=9 local-dma-lkey=8
 		cq 0 1 cqn=8 ctxn=8 owner=3 usecnt=9 cqe=1
 		mr 0 1 mrn=8 ctxn=8 owner=3 mrlen=1 rkey=8 lkey=8 diag
 		srq 0 1 srqn=8 ctxn=8 owner=3 type=0 qp=
 		qp 0 1 lqpn=80 ctxn=8 owner=3 type=2 state=0 sq-psn=0 diag
 	END
-	UNSEEN=1 FAKE_ROWS=$WORK/rows /usr/bin/python3 -B tests/tool/fields.py "$RDMA" "$MANUAL" "$1"
+	STOPPED=300 UNSEEN=1 FAKE_ROWS=$WORK/rows /usr/bin/python3 -B tests/tool/fields.py "$RDMA" "$MANUAL" "$1"
 }
 
 # gives IDS TABLE WORD...: the numbers of the rows, in this order.
@@ -86,9 +87,8 @@ refuses_bad_words() {
 		'ctx link mock0/3|Wrong device name' 'ctx dev -|Wrong device name' 'qp addr 192.0.2.1:7|no port' \
 		'pd not|No filter data' 'pd not pid|No filter data' 'pd not pid 1 not pid 2|given twice' \
 		'pd sort colour|Unsupported' 'pd sort pid sort pdn|given twice' 'pd limit 0|from 1 to' \
-		'pd not limit 1|Unsupported' 'usage by comm|one of cgroup' 'usage by pid depth 1|only with' \
-		'usage by uid sort pid|Cannot sort by pid' 'usage depth|No filter data' \
-		'usage owner kernel|only user space' 'usage not owner user,exited,foreign|only user space'; do
+		'pd not limit 1|Unsupported' 'usage by comm|one list of host' 'usage by pid depth 1|only with' \
+		'usage by uid sort pid|Cannot sort by pid' 'usage depth|No filter data'; do
 		read -ra words <<<"${pair%|*}"
 		refused "${pair#*|}" res show "${words[@]}"
 		lines 0
@@ -120,9 +120,9 @@ adds_up() {
 prints_columns() {
 	succeeds --brief res show cm_id dst-addr 0.0.0.0/0 not truncated true
 	diff - "$WORK/out" <<-END
-		LINK     PHASE        AGE  LOCAL            PEER                  QP/LAST-STATE  OWNER        REASON
+		LINK     PHASE        AGE  LOCAL            PEER                  QP/LAST-STATE  OWNER                REASON
 		mock0/1  established  3m   192.0.2.1:51110  192.0.2.9:7174        18/ERR         server/100
-		mock1/2  rejected     7s   192.0.2.9:7174   198.51.100.200:34625  -              [nvme_rdma]  no-listener
+		mock1/2  rejected     7s   192.0.2.9:7174   198.51.100.200:34625  -              [nvme_rdma]nvme0/q1  no-listener
 	END
 	succeeds --brief res show ctx dev mock0
 	diff - "$WORK/out" <<-END
@@ -304,7 +304,7 @@ completion_follows_the_help() {
 	completes 'rdma res show qp not state RTS,E' RTS,ERR
 	completes 'rdma res show cm_id addr fe80::1 last-event TIME' TIMEWAIT_EXIT
 	completes 'rdma res show qp dev ' 'mock0 mock1'
-	completes 'rdma res show usage by ' 'cgroup pid uid dev'
+	completes 'rdma res show usage by ' 'host job cgroup pid uid dev'
 	completes 'rdma res show usage by uid sort lea' leaked
 	completes 'rdma res show pd pid ' ''
 }

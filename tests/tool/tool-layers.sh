@@ -6,7 +6,7 @@
 project iproute2
 
 # A file may use its own folder and those before it. "." has the helpers beside upstream's files.
-LAYERS='. filter proc query fields tables cmd'
+LAYERS='. filter proc query fields tables check saved cmd'
 
 # Prints "USER PROVIDER" for each pair of our files in which one uses a symbol of the other.
 # The files of "rdma statistic" are commands, although they stand beside upstream's.

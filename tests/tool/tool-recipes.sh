@@ -31,7 +31,7 @@ in_job() {
 memory() {
 	recipe 'Who has the memory'
 	[ "$(awk 'NR == 2 || NR == 3 { print $1, $3, $(NF - 1) }' <<<"$OUT" | paste -sd,)" = \
-		'/slurm/job_1 1 6M,/slurm/job_2 0 4K' ]
+		'slurm/1 1 6M,slurm/2 0 4K' ]
 	says '^rxe0 +[0-9]+ +4M .* trainer/exited$'
 }
 
@@ -44,9 +44,29 @@ peers() {
 
 failures() {
 	recipe 'Why has'
-	says ' rank/.* retry-exceeded$'
-	says ' rejected-by-peer$'
-	says ' comm rank .* failed-cause memlock '
+	says '^error +qp-failed +slurm/4 +rank/.* 192.0.2.9 has stopped'
+	says '^error +connect-failed +slurm/2 '
+	says '^error +create-refused +slurm/4 .* memlock limit'
+	says '^status 2$'
+}
+
+progress() {
+	sleep 3
+	recipe 'Is it moving'
+	says '^slurm/5 .* waits for receiver'
+	says '^rxe0/1 .* receiver +workload/'
+}
+
+# Both of pdsh's hosts are this one.
+cluster() {
+	mkdir "$WORK/bin"
+	# shellcheck disable=SC2016 # for the script
+	printf '%s\n' '#!/bin/sh' 'shift 2' \
+		'for n in 1 2; do unshare -u sh -c "hostname node$n; $*" | sed "s/^/node$n: /"; done' >"$WORK/bin/pdsh"
+	chmod +x "$WORK/bin/pdsh"
+	recipe 'A job that hangs' env "PATH=$WORK/bin:$PATH"
+	says '^error +stuck +node1 +slurm/5 '
+	says '^warning +leak +node2 +slurm/1 '
 }
 
 monitor_waits() { grep -qs '^271 ' "/proc/$(pgrep -x rdma)/syscall"; }
@@ -62,8 +82,7 @@ log() {
 		await is_gone "$PID"
 	) &
 	recipe 'Keep a log'
-	jq -s . <<<"$OUT" | holds 'map(.reason // .cause // ."failed-cause") ==
-		["retry-exceeded", "no-listener", "memlock"]'
+	[ "$(awk '/ late\// { print $3 }' <<<"$OUT" | sort | paste -sd' ')" = 'connect-failed create-refused qp-failed' ]
 }
 
 # as_agent CAPABILITIES COMMAND...: with no device file, and the cgroups mounted elsewhere.
@@ -75,10 +94,9 @@ as_agent() {
 
 agent() {
 	recipe 'A monitoring agent' as_agent +net_admin,+sys_ptrace
-	says '^# TYPE rdma_mr_bytes gauge$'
-	says '^rdma_mr_bytes\{cgroup="/slurm/job_1"\} 6291456$'
-	says '^rdma_leaked\{cgroup="/slurm/job_1"\} 1$'
-	says '^rdma_cm_id\{cgroup="/slurm/job_3"\} 1$'
+	says '^rdma_pinned_bytes\{rdma_job="slurm/1",device="rxe0"\} 41[0-9]{5}$'
+	says '^rdma_findings\{rdma_job="slurm/1",kind="leak",severity="warning"\} 1$'
+	says '^rdma_connections\{rdma_job="slurm/3",device="-",phase="idle"\} 1$'
 
 	local READER=(as_agent '+sys_ptrace,+dac_read_search')
 	rows 1 "pid $N comm loader .*" res show holders comm loader
@@ -88,6 +106,7 @@ agent() {
 }
 
 drain() {
+	kill -STOP "$STUCK"
 	recipe 'Drain a node'
 	says ' loader .* exited '
 	says '^rxe0/1 +1 .* GSI '
@@ -102,12 +121,16 @@ SPARED=$PID
 JOB=job_2 start open rxe0 objects listen "${IP[rxe0]}" 7800 establish "${IP[rxe0]}" 7800 \
 	reject "${IP[rxe0]}" 7800
 JOB=job_4 start name rank open rxe0 lose-peer 192.0.2.9 memlock 4096
+JOB=job_5 start open rxe0 starve "${IP[rxe0]}"
+STUCK=$PID
 WRAP=(in_job unshare -Un)
 JOB=job_3 start bind 0.0.0.0 7801
 
 check "who has the memory" memory
 check "who talks to this host" peers
 check "why has this failed" failures
+check "is it moving" progress
+check "a job that hangs on many hosts" cluster
 check "keep a log of failures" log
 check "a monitoring agent in a pod" agent
 check "drain a node" drain

@@ -138,12 +138,14 @@ static int gid_beside(const union ibv_gid *peer)
 	return i - 1;
 }
 
-/* Without the CM, a QP sends to a peer that never answers, until it runs out of retries. */
-static void lose_peer(char **args)
+/* Takes @qp to RTS, towards the QP @qpn at @ip. Returns false if a modify is refused. */
+static bool connect_qp(struct ibv_qp *qp, const char *ip, uint32_t qpn, uint8_t retries)
 {
 	struct ibv_qp_attr attr = {
-		.path_mtu = IBV_MTU_1024, .dest_qp_num = 99, .port_num = 1, .timeout = 8,
-		.retry_cnt = 3, .ah_attr = { .is_global = 1, .port_num = 1, .grh.hop_limit = 1 },
+		.path_mtu = IBV_MTU_1024, .dest_qp_num = qpn, .port_num = 1,
+		.timeout = retries < 7 ? 8 : 14, .retry_cnt = retries, .rnr_retry = 7,
+		.min_rnr_timer = 26,
+		.ah_attr = { .is_global = 1, .port_num = 1, .grh.hop_limit = 1 },
 	};
 	static const int masks[] = {
 		[IBV_QPS_INIT] = IBV_QP_PORT | IBV_QP_PKEY_INDEX | IBV_QP_ACCESS_FLAGS,
@@ -152,22 +154,87 @@ static void lose_peer(char **args)
 		[IBV_QPS_RTS] = IBV_QP_SQ_PSN | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT |
 				IBV_QP_RNR_RETRY | IBV_QP_MAX_QP_RD_ATOMIC,
 	};
-	struct ibv_send_wr *bad, wr = { .opcode = IBV_WR_SEND };
-	struct ibv_qp_init_attr init = qp_attr(ctx);
-	struct ibv_qp *qp = ibv_create_qp(ibv_alloc_pd(ctx), &init);
 	union ibv_gid *peer = &attr.ah_attr.grh.dgid;
-	struct ibv_wc wc;
 
 	memset(peer->raw + 10, 0xff, 2);
-	must(qp && inet_pton(AF_INET, args[0], peer->raw + 12) == 1);
+	must(qp && inet_pton(AF_INET, ip, peer->raw + 12) == 1);
 	attr.ah_attr.grh.sgid_index = gid_beside(peer);
 	while (++attr.qp_state <= IBV_QPS_RTS)
-		must(!ibv_modify_qp(qp, &attr, IBV_QP_STATE | masks[attr.qp_state]));
+		if (ibv_modify_qp(qp, &attr, IBV_QP_STATE | masks[attr.qp_state]))
+			return false;
+	return true;
+}
+
+static struct ibv_qp *make_qp(void)
+{
+	struct ibv_qp_init_attr init = qp_attr(ctx);
+
+	return ibv_create_qp(ibv_alloc_pd(ctx), &init);
+}
+
+static void send_nothing(struct ibv_qp *qp)
+{
+	struct ibv_send_wr *bad, wr = { .opcode = IBV_WR_SEND };
 
 	must(!ibv_post_send(qp, &wr, &bad));
-	while (!ibv_poll_cq(init.send_cq, 1, &wc))
+}
+
+/* Without the CM, a QP sends to a peer that never answers, until it runs out of retries. */
+static void lose_peer(char **args)
+{
+	struct ibv_qp *qp = make_qp();
+	struct ibv_wc wc;
+
+	must(connect_qp(qp, args[0], 99, 3));
+	send_nothing(qp);
+	while (!ibv_poll_cq(qp->send_cq, 1, &wc))
 		usleep(1000);
 	must(wc.status == IBV_WC_RETRY_EXC_ERR);
+}
+
+/* An idle QP, or one whose modify is refused */
+static void try_peer(char **args)
+{
+	connect_qp(make_qp(), args[0], 99, 7);
+}
+
+/* Sends to another QP of ours, which posts no receive. */
+static void starve(char **args)
+{
+	struct ibv_qp *sender = make_qp(), *receiver = make_qp();
+
+	must(connect_qp(sender, args[0], receiver->qp_num, 7));
+	must(connect_qp(receiver, args[0], sender->qp_num, 7));
+	send_nothing(sender);
+}
+
+/* Fills a CQ with flushed receives. */
+static void fill_cq(char **args)
+{
+	struct ibv_cq *cq = ibv_create_cq(ctx, 7, NULL, NULL, 0);
+	struct ibv_qp_init_attr init = {
+		.send_cq = cq, .recv_cq = cq, .cap = { 1, 16, 1, 1 }, .qp_type = IBV_QPT_RC,
+	};
+	struct ibv_qp *qp = ibv_create_qp(new_pd(ctx), &init);
+	struct ibv_recv_wr *bad, wr = {};
+
+	qp_to_init(qp);
+	for (int i = 0; i < cq->cqe; i++)
+		must(!ibv_post_recv(qp, &wr, &bad));
+	must(!ibv_modify_qp(qp, &(struct ibv_qp_attr){ .qp_state = IBV_QPS_ERR }, IBV_QP_STATE));
+}
+
+static void make_huge_qp(char **args)
+{
+	struct ibv_qp_init_attr init = qp_attr(ctx);
+
+	init.cap.max_send_sge = 1000;
+	must(!ibv_create_qp(new_pd(ctx), &init));
+}
+
+static void start_session(char **args)
+{
+	must(setsid() > 0);
 }
 
 /* Registers small MRs until RLIMIT_MEMLOCK refuses one. Not for root. */
@@ -409,6 +476,11 @@ static const struct step {
 	{ "churn-slowly", 1, churn_slowly },
 	{ "srq-qps", 1, make_srq_qps },
 	{ "lose-peer", 1, lose_peer },		/* IPV4 */
+	{ "try-peer", 1, try_peer },		/* IPV4 */
+	{ "starve", 1, starve },		/* our own IPV4 */
+	{ "fill-cq", 0, fill_cq },
+	{ "huge-qp", 0, make_huge_qp },
+	{ "setsid", 0, start_session },
 	{ "memlock", 1, fill_memlock },		/* BYTES */
 	{ "idle", 0, make_idle },
 	{ "ids", 1, make_ids },

@@ -13,6 +13,15 @@
 #include "restrack_cm_record.h"
 #include "restrack_kill.h"
 
+/* In the other states the cm_id may have no device, or be about to lose it. */
+static bool can_have_qp(struct rdma_id_private *id_priv)
+{
+	enum rdma_cm_state state = READ_ONCE(id_priv->state);
+
+	return state == RDMA_CM_ROUTE_RESOLVED || state == RDMA_CM_CONNECT ||
+	       state == RDMA_CM_DISCONNECT;
+}
+
 static bool is_established(struct rdma_id_private *id_priv)
 {
 	return READ_ONCE(id_priv->state) == RDMA_CM_CONNECT && id_priv->id.qp_type != IB_QPT_UD &&
@@ -58,7 +67,7 @@ int cma_kill(struct rdma_id_private *id_priv, u64 qp_serial, struct netlink_ext_
 	if (mutex_lock_killable(&id_priv->handler_mutex))
 		return -EINTR;
 
-	qp = rdma_restrack_cm_get_qp(&id_priv->id);
+	qp = can_have_qp(id_priv) ? rdma_restrack_cm_get_qp(&id_priv->id) : NULL;
 	is_meant = qp && (!qp_serial || qp->res.serial == qp_serial);
 	err = -ENOTCONN;
 	if (is_meant && is_established(id_priv))

@@ -48,7 +48,7 @@ static void record(struct rdma_cm_id *id, u8 call, u8 reason, const struct socka
 		dst = (struct sockaddr *)&own_dst;
 
 	scoped_guard(mutex, &id_priv->res_mutex) {
-		cm->refusal = cm->refusal ?: kzalloc_obj(*cm->refusal, RESTRACK_GFP);
+		cm->refusal = cm->refusal ?: kzalloc_obj(*cm->refusal, GFP_KERNEL);
 		if (!cm->refusal)
 			return;
 

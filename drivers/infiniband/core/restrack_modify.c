@@ -33,7 +33,7 @@ static struct rdma_restrack_qp_refusals *get_refusals(struct rdma_restrack_qp *p
 	if (refusals)
 		return refusals;
 
-	new = kzalloc_obj(*new, RESTRACK_GFP);
+	new = kzalloc_obj(*new, GFP_KERNEL);
 	if (!new)
 		return NULL;
 

@@ -40,6 +40,8 @@ static int print_wrapped(int column, int indent, const char *word)
 
 static const char *where_printed(const struct res_field *field)
 {
+	if (field->flags & RES_SAVED)
+		return "--from";
 	if (field->flags & RES_STATS)
 		return "-s";
 	if (field->forms & RES_PLAIN && field->flags & RES_DIAG)

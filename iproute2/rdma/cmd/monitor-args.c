@@ -43,7 +43,10 @@ int monitor_help(struct rd *rd)
 {
 	pr_out("Usage: %s resource monitor [TABLE,...] [existing] ", rd->filename);
 	pr_out("[ [not] FIELD VALUE ]... [limit N]\n");
-	pr_out("Prints each object as it comes, changes and goes, until it is interrupted.\n\n");
+	pr_out("       %s resource monitor problems [ [not] FIELD VALUE ]... [limit N]\n",
+	       rd->filename);
+	pr_out("Prints each object as it comes, changes and goes, until it is interrupted.\n");
+	pr_out("With problems, it prints the findings of \"resource check\" as they happen.\n\n");
 	pr_out("  TABLE     ctx pd cq mr srq qp cm_id link; all of them if none is given\n");
 	pr_out("  existing  begin with the present rows, and list them again after a loss\n");
 	pr_out("  FIELD     see \"resource show TABLE help\"; a table without it is left out\n");
@@ -56,99 +59,17 @@ int monitor_help(struct rd *rd)
 	return 0;
 }
 
-/* Parses a list of names. For each, the bit that has its number is set in @set. */
-static int parse_set(const char *key, const char *(*names)(__u8), const char *arg,
-		     unsigned int *set)
-{
-	const struct filter_syntax syntax = { key, filter_name, .names = names };
-	struct filter_value value;
-	int err = 0;
-	size_t i;
-
-	if (filter_parse(&syntax, arg, &value))
-		return -EINVAL;
-
-	for (*set = 0, i = 0; i < value.count && !err; i++) {
-		if (filter_is_valid_name(names(value.items[i].min))) {
-			*set |= 1 << value.items[i].min;
-		} else {
-			pr_err("Invalid %s \"%s\"\n", key, value.items[i].text);
-			err = -EINVAL;
-		}
-	}
-	filter_free(&value);
-	return err;
-}
-
-static const struct res_field *field_in(const struct res_query *query, const char *key)
-{
-	/* An event never queries the driver, so a QP's "state" means its last-state. */
-	if (query->table == &res_qp_table && !strcmp(key, "state"))
-		key = "last-state";
-	return res_query_field(query, key);
-}
-
-/*
- * Returns the full name of the field that @key means, or NULL after printing an
- * error. Abbreviations work only if a single table is monitored.
- */
-static const char *resolve(const struct monitor *mon, const char *key)
-{
-	const struct res_field *field;
-	int i;
-
-	for (i = 0; i < MONITOR_TABLES; i++)
-		if (mon->tables & 1 << i && field_in(&mon->queries[i], key))
-			return key;
-
-	if (mon->tables & (mon->tables - 1)) {
-		pr_err("Unsupported filter option: %s\nIt is not a whole field name of these tables, or not of those that the other filters leave\n",
-		       key);
-		res_suggest_field(mon->queries, MONITOR_TABLES, key);
-		return NULL;
-	}
-	field = res_query_resolve(&mon->queries[ffs(mon->tables) - 1], key);
-	return field ? field->name : NULL;
-}
-
-static int add_filter(struct res_query *query, const struct res_field *field,
-		      const char *arg, bool negated)
-{
-	if (res_query_add(query, field, arg, negated))
-		return -EINVAL;
-	if (!(field->flags & RES_QUERIED) && !res_query_needs_holders(query))
-		return 0;
-
-	pr_err("Error: Events do not have %s.\n", field->name);
-	return -EINVAL;
-}
-
 static int parse_filter(struct monitor *mon, const char *key, const char *arg,
 			bool negated, bool named)
 {
-	bool several = mon->tables & (mon->tables - 1);
-	int i;
+	unsigned int before = mon->tables;
+	int i, err;
 
-	key = resolve(mon, key);
-	for (i = 0; key && i < MONITOR_TABLES; i++) {
-		const struct res_field *field = field_in(&mon->queries[i], key);
-
-		if (!(mon->tables & 1 << i) || (!field && negated))
-			continue;
-
-		if (!field) {
-			mon->tables &= ~(1 << i);
-			if (named)
-				pr_err("Warning: A %s has no %s, so none will match.\n",
-				       table_name(i), key);
-		} else if (add_filter(&mon->queries[i], field, arg, negated)) {
-			if (several)
-				pr_err("This is about the %s table; the first word can name the tables\n",
-				       table_name(i));
-			return -EINVAL;
-		}
-	}
-	return key ? 0 : -EINVAL;
+	err = res_multi_add(mon->queries, MONITOR_TABLES, &mon->tables, key, arg, negated);
+	for (i = 0; named && i < MONITOR_TABLES; i++)
+		if (before & ~mon->tables & BIT(i))
+			pr_err("Warning: A %s has no %s, so none will match.\n", table_name(i), key);
+	return err;
 }
 
 static int parse_pair(struct monitor *mon, const char *key, const char *arg, bool negated,
@@ -164,18 +85,12 @@ static int parse_pair(struct monitor *mon, const char *key, const char *arg, boo
 		pr_err("Error: Events cannot be sorted.\n");
 		return -EINVAL;
 	}
-	if (!negated && !strcmp(key, "limit")) {
-		if (!filter_parse_number(arg, UINT32_MAX, &mon->limit) && mon->limit)
-			return 0;
-
-		pr_err("Invalid limit \"%s\": valid are numbers from 1 to %u\n", arg,
-		       UINT32_MAX);
-		return -EINVAL;
-	}
+	if (!negated && !strcmp(key, "limit"))
+		return res_parse_count(key, arg, &mon->limit);
 	if (strcmp(key, "event"))
 		return parse_filter(mon, key, arg, negated, named);
 
-	if (parse_set(key, monitor_event_name, arg, &events))
+	if (res_parse_set(key, monitor_event_name, arg, &events))
 		return -EINVAL;
 	mon->events &= negated ? ~events : events;
 	return 0;
@@ -240,8 +155,8 @@ int monitor_parse(struct monitor *mon)
 	bool first = true, named = false;
 	char **argv = mon->rd->argv;
 
-	if (mon->rd->brief || mon->rd->show_raw) {
-		pr_err("Error: Events have no brief or raw form.\n");
+	if (mon->rd->show_raw) {
+		pr_err("Error: Events have no raw form.\n");
 		return -EINVAL;
 	}
 
@@ -257,7 +172,7 @@ int monitor_parse(struct monitor *mon)
 
 		if (first && names_tables(mon, argv[i], i + 1 < argc ? argv[i + 1] : NULL)) {
 			named = true;
-			err = parse_set("table", table_name, argv[i], &mon->tables);
+			err = res_parse_set("table", table_name, argv[i], &mon->tables);
 		} else {
 			i += negated + 1;
 			err = parse_pair(mon, argv[i - 1], i < argc ? argv[i] : NULL,

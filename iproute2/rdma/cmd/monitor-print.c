@@ -10,17 +10,12 @@
 /* Text has the local time of day. JSON has the date too, and is in UTC. */
 static void begin_line(const struct timespec *time, const char *event)
 {
-	char text[sizeof("2000-01-01T00:00:00.000Z") + 32];
+	char text[64];
 	struct tm tm;
-	size_t len;
-
-	if (json)
-		len = strftime(text, 32, "%FT%T", gmtime_r(&time->tv_sec, &tm));
-	else
-		len = strftime(text, 32, "%T", localtime_r(&time->tv_sec, &tm));
-	sprintf(text + len, ".%03d%s", (int)(time->tv_nsec / 1000000), json ? "Z" : " ");
 
 	if (!json) {
+		sprintf(text + strftime(text, 32, "%T", localtime_r(&time->tv_sec, &tm)), ".%03d ",
+			(int)(time->tv_nsec / 1000000));
 		put_str(text);
 		put_str(event);
 		put_char(' ');
@@ -28,11 +23,12 @@ static void begin_line(const struct timespec *time, const char *event)
 	}
 	new_json_obj_plain(json);
 	open_json_object(NULL);
-	print_json_name("time", text);
+	print_json_time("time", time->tv_sec * US_PER_S + time->tv_nsec / 1000);
 	print_json_name("event", event);
 }
 
-static void end_line(struct monitor *mon)
+/* Returns false if nothing more can be written. */
+bool monitor_end_line(void)
 {
 	if (json) {
 		close_json_object();
@@ -42,9 +38,8 @@ static void end_line(struct monitor *mon)
 		fflush(stdout);
 	}
 	if (!ferror(stdout))
-		return;
+		return true;
 
-	mon->done = true;
 	/*
 	 * A reader that closes the pipe, as head does, ends the monitor with
 	 * success.
@@ -52,6 +47,30 @@ static void end_line(struct monitor *mon)
 	if (errno == EPIPE) {
 		__fpurge(stdout);
 		clearerr(stdout);
+	}
+	return false;
+}
+
+/* The columns of the table's --brief, unaligned, and the cause of a failure */
+static void print_brief(const struct res_row *row)
+{
+	static const char * const causes[] = { "failed-call", "failed-type", "failed-cause",
+					       "failed-reason", "failed-errno", "exit-signal" };
+	const struct res_column *column = row->query->table->columns;
+	const struct res_field *field;
+	size_t i;
+
+	for (; column->header; column++) {
+		if (column->field)
+			res_put_field(row, column->field);
+		else
+			column->print(row);
+		put_char(' ');
+	}
+
+	for (i = 0; i < ARRAY_SIZE(causes); i++) {
+		field = res_query_field(row->query, causes[i]);
+		res_print_fields(row, (const struct res_field *[]){ field, NULL }, RES_DETAILS);
 	}
 }
 
@@ -67,8 +86,11 @@ static int print_row(struct res_sink *sink, const struct res_row *row)
 		put_str(row->query->table->name);
 		put_char(' ');
 	}
-	res_print_row(row, form);
-	end_line(mon);
+	if (mon->rd->brief && !json && row->query->table->columns)
+		print_brief(row);
+	else
+		res_print_row(row, form);
+	mon->done |= !monitor_end_line();
 
 	if (mon->limit && !--mon->limit)
 		mon->done = true;
@@ -129,5 +151,5 @@ void monitor_print_loss(struct monitor *mon, __u32 count)
 		jsonw_u64_field(get_json_writer(), "count", count);
 	else
 		put_dec(count);
-	end_line(mon);
+	mon->done |= !monitor_end_line();
 }

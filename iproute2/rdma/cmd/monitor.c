@@ -60,6 +60,7 @@ static int list(struct listing *listing, const char *key, const char *value)
 	listing->sink = (struct res_sink){ listing_row, listing_end };
 	res_query_init(&query, listing->mon->rd, listing->target->table);
 	query.for_monitor = true;
+	query.no_query = true;
 	/* Contexts are not filtered in the kernel: the cache needs all of them. */
 	if (query.table != &res_ctx_table)
 		query.consumer = listing->target;
@@ -155,7 +156,9 @@ static int take_event(struct monitor *mon, __u64 event, const struct res_row *ro
 
 	/* The event is in the past, and today's holders would say nothing about it. */
 	mon->rd->no_holders = true;
-	if (event >= RDMA_NL_RES_EVENT_NEW && event <= RDMA_NL_RES_EVENT_FAILURE)
+	if (mon->watch)
+		watch_event(mon->watch, event, row);
+	else if (event >= RDMA_NL_RES_EVENT_NEW && event <= RDMA_NL_RES_EVENT_FAILURE)
 		monitor_emit(mon, event, row);
 	mon->rd->no_holders = no_holders;
 
@@ -217,7 +220,10 @@ static int read_batch(struct monitor *mon)
 				      take_message(mon, (void *)buf) :
 				      0;
 		} else if (lost) {
-			monitor_print_loss(mon, lost);
+			if (mon->watch)
+				mon->watch->dropped += lost;
+			else
+				monitor_print_loss(mon, lost);
 			err = interrupted ? 0 : list_existing(mon, NULL, false);
 		} else {
 			/*
@@ -245,10 +251,16 @@ static void wait_for_event(struct monitor *mon)
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	if (!interrupted)
-		ppoll(fds, ARRAY_SIZE(fds), polls_for_leaks(mon) ? &timeout : NULL,
+		ppoll(fds, ARRAY_SIZE(fds), mon->watch || polls_for_leaks(mon) ? &timeout : NULL,
 		      &before);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	mon->done |= fds[1].revents;
+}
+
+static void tick(struct monitor *mon)
+{
+	watch_tick(mon->watch);
+	mon->done |= mon->watch->done;
 }
 
 static int follow(struct monitor *mon)
@@ -261,11 +273,14 @@ static int follow(struct monitor *mon)
 		ret = read_batch(mon);
 		if (!ret)
 			wait_for_event(mon);
-		if (ret >= 0 && polls_for_leaks(mon) &&
-		    now_us() - polled >= LEAK_POLL_MS * US_PER_MS) {
+		if (ret < 0 || now_us() - polled < LEAK_POLL_MS * US_PER_MS)
+			continue;
+
+		if (mon->watch)
+			tick(mon);
+		else if (polls_for_leaks(mon))
 			ret = list(&leaks, "owner", "exited");
-			polled = now_us();
-		}
+		polled = now_us();
 	}
 	if (ret < 0 || mon->done)
 		return min(ret, 0);
@@ -274,6 +289,8 @@ static int follow(struct monitor *mon)
 	ret = talk_report(monitor_socket_stop(&mon->socket, mon->rd)) ? : 1;
 	while (ret > 0 && !mon->done)
 		ret = read_batch(mon);
+	if (mon->watch)
+		watch_flush(mon->watch);
 	return min(ret, 0);
 }
 
@@ -351,30 +368,57 @@ static int run(struct monitor *mon)
 	return err;
 }
 
-int res_monitor(struct rd *rd)
+static void init(struct monitor *mon)
+{
+	int i;
+
+	for (i = 0; i < MONITOR_TABLES; i++) {
+		res_query_init(&mon->queries[i], mon->rd, monitor_tables[i]);
+		mon->queries[i].for_monitor = true;
+	}
+	monitor_backlog_init(&mon->backlog, &mon->socket);
+}
+
+static void release(struct monitor *mon)
+{
+	int i;
+
+	monitor_backlog_free(&mon->backlog);
+	if (mon->socket.sock)
+		mnl_socket_close(mon->socket.sock);
+	for (i = 0; i < MONITOR_TABLES; i++)
+		res_query_free(&mon->queries[i]);
+	res_cache_forget();
+}
+
+/* Passes events to @watch until a signal comes. */
+int monitor_watch(struct watch *watch)
+{
+	struct monitor mon = { watch->check.rd, .watch = watch };
+	int i, err;
+
+	init(&mon);
+	for (i = 0; i < MONITOR_TABLES; i++)
+		if (monitor_tables[i] == &res_qp_table || monitor_tables[i] == &res_cm_id_table)
+			mon.tables |= BIT(i);
+	err = run(&mon);
+	release(&mon);
+	return err;
+}
+
+int monitor_events(struct rd *rd)
 {
 	struct monitor mon = { rd };
 	bool no_query = rd->no_query;
-	int i, err;
+	int err;
 
 	if (res_wants_help(rd))
 		return monitor_help(rd);
 
-	for (i = 0; i < MONITOR_TABLES; i++) {
-		res_query_init(&mon.queries[i], rd, monitor_tables[i]);
-		mon.queries[i].for_monitor = true;
-	}
-
-	monitor_backlog_init(&mon.backlog, &mon.socket);
+	init(&mon);
 	rd->no_query = true;
 	err = monitor_parse(&mon) ? : run(&mon);
 	rd->no_query = no_query;
-
-	monitor_backlog_free(&mon.backlog);
-	if (mon.socket.sock)
-		mnl_socket_close(mon.socket.sock);
-	for (i = 0; i < MONITOR_TABLES; i++)
-		res_query_free(&mon.queries[i]);
-	res_cache_forget();
+	release(&mon);
 	return err;
 }

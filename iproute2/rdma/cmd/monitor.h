@@ -7,6 +7,7 @@
 
 #include <pthread.h>
 
+#include "check/watch.h"
 #include "cmd/cmd.h"
 
 /* The length of monitor_tables[] */
@@ -55,6 +56,8 @@ struct monitor {
 	bool existing;
 	/* How many more rows to print, or 0 for no limit */
 	__u64 limit;
+	/* For "problems": this gets the events, and nothing else prints them. */
+	struct watch *watch;
 
 	struct monitor_socket socket;
 	struct monitor_backlog backlog;
@@ -73,6 +76,10 @@ struct monitor {
 	bool warned;
 };
 
+/* monitor.c */
+int monitor_watch(struct watch *watch);
+int monitor_events(struct rd *rd);
+
 /* monitor-args.c */
 extern const struct res_table * const monitor_tables[MONITOR_TABLES];
 
@@ -84,6 +91,7 @@ int monitor_help(struct rd *rd);
 /* monitor-print.c */
 void monitor_emit(struct monitor *mon, int event, const struct res_row *row);
 void monitor_print_loss(struct monitor *mon, __u32 count);
+bool monitor_end_line(void);
 
 /* monitor-backlog.c */
 void monitor_backlog_init(struct monitor_backlog *backlog, struct monitor_socket *socket);

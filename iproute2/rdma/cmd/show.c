@@ -5,22 +5,22 @@
 
 #include "res.h"
 #include "cmd/cmd.h"
-#include "proc/cgroup.h"
 
-static struct res_sink *sinks_of(struct res_query *query)
+struct res_sink *res_output_sink(struct res_query *query)
 {
-	struct res_sink *sink;
-
 	if (query->rd->brief && !json && !query->raw)
-		sink = res_brief_sink(query);
-	else
-		sink = res_print_sink(query);
+		return res_brief_sink(query);
+	return res_print_sink(query);
+}
 
+/* Returns a sink that passes rows to @sink in the order and the number that @query asks for. */
+struct res_sink *res_order_sink(struct res_query *query, struct res_sink *sink)
+{
 	if (query->limit)
 		sink = res_limit_sink(query, sink);
 	if (query->sort)
 		return res_sort_sink(query, sink);
-	return query->table->has_ports ? res_group_sink(query, sink) : sink;
+	return query->table->has_ports && !query->rd->from ? res_group_sink(query, sink) : sink;
 }
 
 static int show(struct res_query *query)
@@ -33,7 +33,7 @@ static int show(struct res_query *query)
 	if (err)
 		return err;
 
-	err = res_query_run(query, sinks_of(query));
+	err = res_query_run(query, res_order_sink(query, res_output_sink(query)));
 	/* Warnings about the rows must come after the rows. */
 	fflush(stdout);
 	if (query->lacks_progress && query->rd->show_stats)
@@ -60,16 +60,6 @@ int res_show_table(struct rd *rd, const struct res_table *table)
 	return err;
 }
 
-/* Drops what a command has cached, so that the next one in a batch sees the present. */
-void res_forget(void)
-{
-	res_leaks_forget();
-	res_records_forget();
-	res_peers_forget();
-	cgroup_forget();
-	intern_forget();
-}
-
 /*
  * Whether the command can run without a list of devices from netlink. The help
  * and "holders" must work on a machine whose RDMA stack is stuck or not loaded.
@@ -83,4 +73,24 @@ bool res_is_offline(int argc, char **argv)
 	if (!strcmp(argv[2], "holders"))
 		return true;
 	return argc == 4 && !strcmp(argv[3], "help");
+}
+
+/* Fails unless the command is one that can read snapshots. */
+int res_check_from(const struct rd *rd, int argc, char **argv)
+{
+	static const char * const tables[] = {
+		"ctx", "pd", "cq", "mr", "srq", "qp", "cm_id", "holders", "usage"
+	};
+	bool is_res = argc >= 2 && !strcmpx(argv[0], "resource") && !rd->show_raw;
+	bool is_show = is_res && argc >= 3 && !(strcmpx(argv[1], "show") && strcmpx(argv[1], "list"));
+	size_t i;
+
+	for (i = 0; is_show && i < ARRAY_SIZE(tables); i++)
+		if (!strcmpx(argv[2], tables[i]))
+			return 0;
+	if (is_res && !strcmpx(argv[1], "check"))
+		return 0;
+
+	pr_err("Error: --from goes only with \"resource show TABLE\" and \"resource check\", and not with -r.\n");
+	return -EINVAL;
 }

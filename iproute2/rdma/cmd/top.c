@@ -411,9 +411,7 @@ static int parse_own(struct top *top, const char *key, const char *arg)
 				return 0;
 		pr_err("Invalid by \"%s\": valid is one of job pid qp\n", arg);
 	} else if (!strcmp(key, "count")) {
-		if (!filter_parse_number(arg, UINT32_MAX, &top->count) && top->count)
-			return 0;
-		pr_err("Invalid count \"%s\": valid are numbers from 1 to %u\n", arg, UINT32_MAX);
+		return res_parse_count(key, arg, &top->count);
 	} else {
 		return RES_NOT_OWN;
 	}

@@ -79,6 +79,38 @@ bool res_addr_of(const struct nlattr *attr, struct res_addr *addr)
 	return decode(attr, addr);
 }
 
+/* Sets the family and the host of @addr from an IP address. */
+bool res_addr_parse_host(const char *text, struct res_addr *addr)
+{
+	struct in_addr ipv4;
+
+	addr->family = inet_pton(AF_INET, text, &ipv4) == 1 ? AF_INET : AF_INET6;
+	if (addr->family == AF_INET6)
+		return inet_pton(AF_INET6, text, &addr->host) == 1;
+
+	res_addr_set_ipv4(&addr->host, &ipv4);
+	return true;
+}
+
+/* The reverse of res_addr_of() */
+void res_addr_put(struct nlmsghdr *nlh, int type, const struct res_addr *addr)
+{
+	const struct sockaddr_in in = {
+		AF_INET, htons(addr->port), { addr->host.s6_addr32[3] }
+	};
+	const struct sockaddr_in6 in6 = { AF_INET6, htons(addr->port), 0, addr->host, addr->scope };
+	const struct ib_sockaddr ib = {
+		AF_IB, htons(addr->pkey), 0, addr->host, htonll(addr->sid), UINT64_MAX
+	};
+
+	if (addr->family == AF_INET)
+		mnl_attr_put(nlh, type, sizeof(in), &in);
+	else if (addr->family == AF_INET6)
+		mnl_attr_put(nlh, type, sizeof(in6), &in6);
+	else
+		mnl_attr_put(nlh, type, sizeof(ib), &ib);
+}
+
 static bool end_matches(const struct filter_value *filter, const struct nlattr *attr,
 			__u32 ndev)
 {

@@ -99,6 +99,8 @@ extern const struct res_field res_failed_addr_fields[], res_failed_peer_fields[]
 extern const struct res_field res_gid_fields[];
 
 bool res_addr_of(const struct nlattr *attr, struct res_addr *addr);
+bool res_addr_parse_host(const char *text, struct res_addr *addr);
+void res_addr_put(struct nlmsghdr *nlh, int type, const struct res_addr *addr);
 
 /* progress.c */
 extern const struct res_field res_qp_progress_fields[];
@@ -120,10 +122,25 @@ int res_sampled_emit(const struct res_row *row);
 /* reject.c */
 extern const struct res_field res_reject_fields[];
 
+/* kept.c */
+enum res_state res_get_kept(const struct res_row *row, const struct res_field *field,
+			    struct res_value *value);
+struct res_saved *res_row_keep(const struct res_row *row);
+
 /* leak.c */
+struct res_kept_holder {
+	__u32 pid;
+	int fd;
+	bool named;
+	char comm[64];
+};
+
+extern const struct res_type res_type_holders;
 extern const struct res_field res_holder_fields[], res_unseen_fields[];
 extern const struct res_field res_heir_fields[];
 
+void res_keep_holders(struct res_builder *builder, const struct res_field *field,
+		      const struct res_value *value);
 bool res_ctx_is_abandoned(const struct res_row *row);
 int res_check_no_holders(const struct res_query *query);
 void res_leaks_forget(void);

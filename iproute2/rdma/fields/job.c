@@ -350,7 +350,7 @@ static bool cgroup_id_shown(const struct res_row *row, enum res_form form)
 	struct res_value path;
 
 	return (form == RES_JSON && row->query->table->has_job) ||
-	       get_cgroup(row, res_job_fields, &path) != RES_FOUND;
+	       res_get(row, &res_job_fields[1], &path) != RES_FOUND;
 }
 
 const struct res_field res_job_fields[] = {

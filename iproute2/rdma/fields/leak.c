@@ -207,41 +207,60 @@ static int list_parse(const struct filter_syntax *syntax, struct filter_item *it
 	return filter_number(syntax, item);
 }
 
-static bool list_match(const struct filter_value *filter, const struct res_value *value)
+/*
+ * Gets one holder of a list. The value's num is their number. Its data is a
+ * struct holder_list, or else its str is an array that was kept with the row.
+ */
+static struct res_kept_holder nth_holder(const struct res_value *value, size_t nth, bool named)
 {
 	const struct holder_list *list = value->data;
+	struct res_kept_holder holder = {};
+	const char *comm;
+
+	if (!list)
+		return ((const struct res_kept_holder *)value->str)[nth];
+
+	holder.pid = list->holders[nth]->pid;
+	holder.fd = list->holders[nth]->fd;
+	comm = named ? task_name(holder.pid) : NULL;
+	holder.named = comm;
+	strlcpy(holder.comm, comm ? : "", sizeof(holder.comm));
+	return holder;
+}
+
+static bool list_match(const struct filter_value *filter, const struct res_value *value)
+{
 	size_t i;
 
-	for (i = 0; i < list->count; i++)
-		if (filter_has_number(filter, list->holders[i]->pid))
+	for (i = 0; i < value->num; i++)
+		if (filter_has_number(filter, nth_holder(value, i, false).pid))
 			return true;
-	return !list->count && filter_has_number(filter, NO_HOLDER);
+	return !value->num && filter_has_number(filter, NO_HOLDER);
 }
 
 static void put_list(const void *data)
 {
-	const struct holder_list *list = data;
+	const struct res_value *value = data;
 	size_t i;
 
-	if (!list->count)
+	if (!value->num)
 		put_char('-');
 
-	for (i = 0; i < list->count; i++) {
-		const struct holder *holder = list->holders[i];
-		const char *comm = task_name(holder->pid);
+	for (i = 0; i < value->num; i++) {
+		struct res_kept_holder holder = nth_holder(value, i, true);
 
 		if (i)
 			put_char(',');
-		put_dec(holder->pid);
-		if (comm) {
+		put_dec(holder.pid);
+		if (holder.named) {
 			put_char('(');
-			if (*comm)
-				put_word(comm);
+			if (*holder.comm)
+				put_word(holder.comm);
 			put_char(')');
 		}
-		if (holder->fd >= 0) {
+		if (holder.fd >= 0) {
 			put_str(":fd");
-			put_dec(holder->fd);
+			put_dec(holder.fd);
 		}
 	}
 }
@@ -251,34 +270,49 @@ static void list_text(const struct res_value *value)
 {
 	struct holder_list *list = (struct holder_list *)value->data;
 
+	if (!list) {
+		put_list(value);
+		return;
+	}
 	if (!list->text)
-		list->text = put_to_string(put_list, list, &list->len);
+		list->text = put_to_string(put_list, value, &list->len);
 	put_bytes(list->text, list->len);
 }
 
 static void list_json(const char *key, const struct res_value *value)
 {
-	const struct holder_list *list = value->data;
 	size_t i;
 
 	open_json_array(PRINT_JSON, key);
-	for (i = 0; i < list->count; i++) {
-		const struct holder *holder = list->holders[i];
-		const char *comm = task_name(holder->pid);
+	for (i = 0; i < value->num; i++) {
+		struct res_kept_holder holder = nth_holder(value, i, true);
 
 		open_json_object(NULL);
-		jsonw_u64_field(get_json_writer(), "pid", holder->pid);
-		if (comm)
-			print_json_name("comm", comm);
-		if (holder->fd >= 0)
-			jsonw_u64_field(get_json_writer(), "fd", holder->fd);
+		jsonw_u64_field(get_json_writer(), "pid", holder.pid);
+		if (holder.named)
+			print_json_name("comm", holder.comm);
+		if (holder.fd >= 0)
+			jsonw_u64_field(get_json_writer(), "fd", holder.fd);
 		close_json_object();
 	}
 	close_json_array(PRINT_JSON, NULL);
 }
 
+/* Adds the list in @value to a row that is being kept. */
+void res_keep_holders(struct res_builder *builder, const struct res_field *field,
+		      const struct res_value *value)
+{
+	struct res_kept_holder *holders = rd_alloc((value->num + 1) * sizeof(*holders));
+	size_t i;
+
+	for (i = 0; i < value->num; i++)
+		holders[i] = nth_holder(value, i, true);
+	res_builder_add(builder, field, value->num, holders, value->num * sizeof(*holders));
+	free(holders);
+}
+
 /* Matches by any of the pids, and sorts by how many there are */
-static const struct res_type type_holders = {
+const struct res_type res_type_holders = {
 	.syntax = "NUMBER",
 	.parse = list_parse,
 	.match = list_match,
@@ -320,14 +354,14 @@ static enum res_state get_possible(const struct res_row *row,
 }
 
 const struct res_field res_holder_fields[] = {
-	{ "holders", &type_holders, RES_ALWAYS,
+	{ "holders", &res_type_holders, RES_ALWAYS,
 	  .flags = RES_OWNED | RES_NEWER | RES_SCANNED, .get = get_sure,
 	  .help = "For a leak: the processes whose open files keep the object "
 		  "alive, each as PID(COMM):fdN, or - if none was found. The object "
 		  "is freed when all of them close it. The context may have an heir, "
 		  "so see that field before you kill one. A filter takes their pids, and sort goes by how many there "
 		  "are." },
-	{ "possible-holders", &type_holders, RES_ALWAYS,
+	{ "possible-holders", &res_type_holders, RES_ALWAYS,
 	  .flags = RES_OWNED | RES_NEWER | RES_SCANNED, .get = get_possible,
 	  .help = "For a leak: processes that may keep it alive. They map memory of "
 		  "the device, which pins one context without saying which. If no "

@@ -288,7 +288,7 @@ void res_brief_owner(const struct res_row *row)
 	__u8 owner = res_owner(row);
 	__u64 pid;
 
-	if (get_comm(row, res_process_fields, &comm) == RES_FOUND) {
+	if (res_get(row, &res_process_fields[1], &comm) == RES_FOUND) {
 		if (comm.num == COMM_MODULE) {
 			put_char('[');
 			put_word(comm.str);

@@ -177,6 +177,8 @@ static int request(struct fetch *fetch, bool dump)
 		mnl_attr_put(nlh, RES_ATTR(RES_NO_QUERY), 0, "");
 	if (res_query_wants_progress(query))
 		mnl_attr_put(nlh, RES_ATTR(RES_PROGRESS), 0, "");
+	if (query->cookies)
+		mnl_attr_put_u64(nlh, RES_ATTR(RES_COOKIE), 0);
 	if (query->for_monitor)
 		mnl_attr_put(nlh, RES_ATTR(RES_AS_EVENTS), 0, "");
 	mnl_attr_put(nlh, RES_ATTR(RES_SHORT_ADDRS), 0, "");
@@ -311,7 +313,7 @@ int res_fetch(struct res_query *query)
  */
 int res_fetch_global(struct res_query *query)
 {
-	struct fetch fetch = { query, id_filter(query), RES_NO_DEV };
+	struct fetch fetch = { query, id_filter(query), .dev_idx = RES_NO_DEV };
 	int ret;
 
 	ret = res_link_check(query);
@@ -348,11 +350,15 @@ int res_query_run(struct res_query *query, struct res_sink *sink)
 	int ret;
 
 	query->sink = sink;
-	ret = query->table->fetch ? query->table->fetch(query) : res_fetch(query);
+	/* A table with words of its own is made from other tables. */
+	if (query->rd->from && !query->table->parse)
+		ret = query->rd->fetch_saved(query);
+	else
+		ret = (query->table->fetch ? : res_fetch)(query);
 	if (sink->end)
 		sink->end(sink);
 
-	if (query->malformed) {
+	if (query->malformed && !query->rd->from) {
 		pr_err("The kernel sent a malformed row\n");
 		return -EPROTO;
 	}
@@ -371,8 +377,11 @@ static int no_query_reply_cb(const struct nlmsghdr *nlh, void *known)
 	return mnl_attr_parse(nlh, 0, note_no_query, known);
 }
 
-/* An older kernel would ignore the flag, and query the firmware after all. */
-static bool kernel_has_no_query(struct rd *rd)
+/*
+ * Whether the kernel knows RES_DIAG and RES_NO_QUERY. An older one would ignore
+ * them, and query the firmware after all.
+ */
+bool res_kernel_has_diag(struct rd *rd)
 {
 	bool known = false;
 	__u32 seq;
@@ -384,7 +393,7 @@ static bool kernel_has_no_query(struct rd *rd)
 
 int res_check_no_query(const struct res_query *query)
 {
-	if (!query->rd->no_query || query->table->scans_proc)
+	if (!query->rd->no_query || query->rd->from || query->table->scans_proc)
 		return 0;
 
 	if (query->raw || res_query_uses(query, RES_QUERIED) ||
@@ -392,7 +401,7 @@ int res_check_no_query(const struct res_query *query)
 		pr_err("Error: Only the driver can tell this, and --no-query does not ask it. For a QP's state, try last-state.\n");
 		return -EINVAL;
 	}
-	if (!kernel_has_no_query(query->rd)) {
+	if (!res_kernel_has_diag(query->rd)) {
 		pr_err("Error: This kernel cannot list resources without asking the driver.\n");
 		return -EOPNOTSUPP;
 	}

@@ -3,7 +3,7 @@
  * field.c	Get the value of a field from a row, and print it
  */
 
-#include "query/field.h"
+#include "query/query.h"
 
 /* Whether the kernel that sent this diagnostic row is new enough for @field */
 static bool kernel_knows(const struct res_row *row, const struct res_field *field)
@@ -78,7 +78,7 @@ static inline enum res_state get(const struct res_row *row, const struct res_fie
 	enum res_state state;
 
 	*value = (struct res_value){};
-	state = field->get ? field->get(row, field, value) :
+	state = field->get ? (row->query->get ? : field->get)(row, field, value) :
 			     get_number(row, field, value);
 	return state == RES_NONE && field->flags & RES_NONZERO ? RES_FOUND : state;
 }

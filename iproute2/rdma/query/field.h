@@ -16,8 +16,6 @@
 /* The offset of a row's added values from its data */
 #define RES_ADDED_AT(size) (((size) + 7) / 8 * 8)
 
-struct res_query;
-
 struct res_row {
 	struct res_query *query;
 	/* The row's netlink attributes, or a structure that only its table knows */
@@ -138,6 +136,10 @@ enum res_flag {
 	RES_STATS = 1 << 12,
 	/* It takes two samples, so it is not known when the row arrives. */
 	RES_SAMPLED = 1 << 13,
+	/* It tells where a program's memory is, so a snapshot leaves it out. */
+	RES_UNSAVED = 1 << 14,
+	/* The field is printed only for rows from a snapshot. */
+	RES_SAVED = 1 << 15,
 };
 
 /* Give the first three members by position, and the others by name. */

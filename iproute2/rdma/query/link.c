@@ -150,6 +150,21 @@ static enum res_state get_ifindex(const struct res_row *row,
 	return row->dev_name ? RES_FOUND : RES_NONE;
 }
 
+static enum res_state get_host(const struct res_row *row, const struct res_field *field,
+			       struct res_value *value)
+{
+	static char host[HOST_NAME_MAX + 1];
+
+	value->str = host;
+	return *host || !gethostname(host, HOST_NAME_MAX) ? RES_FOUND : RES_NONE;
+}
+
+const struct res_field res_hostname_fields[] = {
+	{ "host", &res_type_word, RES_ALWAYS, .flags = RES_SAVED, .get = get_host,
+	  .help = "The name of the host. It is printed only with --from." },
+	{}
+};
+
 const struct res_field res_dev_fields[] = {
 	{ "dev", &res_type_dev, RES_TEXT, .get = get_link,
 	  .help = "The device. As a filter it is the same as link." },

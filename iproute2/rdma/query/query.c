@@ -191,18 +191,23 @@ static int parse_sort(struct res_query *query, const char *arg)
 	return query->sort ? 0 : -EINVAL;
 }
 
+/* Parses the value of a word such as "limit". */
+int res_parse_count(const char *key, const char *arg, __u64 *count)
+{
+	if (!filter_parse_number(arg, UINT32_MAX, count) && *count)
+		return 0;
+
+	pr_err("Invalid %s \"%s\": valid are numbers from 1 to %u\n", key, arg, UINT32_MAX);
+	return -EINVAL;
+}
+
 static int parse_limit(struct res_query *query, const char *arg)
 {
 	if (query->limit) {
 		pr_err("limit is given twice\n");
 		return -EINVAL;
 	}
-	if (filter_parse_number(arg, UINT32_MAX, &query->limit) || !query->limit) {
-		pr_err("Invalid limit \"%s\": valid are numbers from 1 to %u\n", arg,
-		       UINT32_MAX);
-		return -EINVAL;
-	}
-	return 0;
+	return res_parse_count("limit", arg, &query->limit);
 }
 
 static int parse_pair(struct res_query *query, const char *key, const char *arg,
@@ -275,6 +280,22 @@ bool res_query_passes(const struct res_row *row, const struct res_type *ignored)
 	for (filter = query->filters; filter < query->filters + query->count; filter++)
 		if (filter->field->type->parse != ignored->parse &&
 		    match_filter(row, filter) != RES_FOUND)
+			return false;
+	return true;
+}
+
+/*
+ * Whether @row is known to pass the filters of @query, which need not be its own.
+ * Unlike elsewhere, a truncated row does not pass a filter on a field that it lacks.
+ */
+bool res_query_holds(const struct res_query *query, const struct res_row *row)
+{
+	const struct res_filter *filter;
+	struct res_value value;
+
+	for (filter = query->filters; filter < query->filters + query->count; filter++)
+		if (match_filter(row, filter) != RES_FOUND ||
+		    (ROW_ATTR(row, RES_TRUNCATED) && res_get(row, filter->field, &value) == RES_MAYBE))
 			return false;
 	return true;
 }

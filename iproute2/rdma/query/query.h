@@ -122,6 +122,8 @@ struct res_query {
 	const struct res_field **fields;
 	/* Those of them that are printed, once res_print_row() has needed them */
 	const struct res_field **printed;
+	/* Of enum res_flag: fields with any of these are not printed. */
+	__u32 unprinted;
 	struct res_filter *filters;
 	size_t count;
 	const struct res_field *sort;
@@ -143,7 +145,9 @@ struct res_query {
 	bool diag;
 	/* Leave the driver alone, as with --no-query. */
 	bool no_query;
-	/* Ask for the RES_PROGRESS fields even if they are not printed. */
+	/* Ask for RES_COOKIE, which a request to break a connection needs. */
+	bool cookies;
+	/* Ask for the RES_STATS fields and print them, as with -s. */
 	bool progress;
 	/* A row has come without them from a kernel that is too old. */
 	bool lacks_progress;
@@ -158,10 +162,16 @@ struct res_query {
 	 */
 	const struct res_query *consumer;
 	/*
-	 * Optional, for contexts: a query on their objects. Contexts that cannot
-	 * have such objects need not be fetched.
+	 * Optional: only rows of the devices and the owners that this other query
+	 * allows need be fetched.
 	 */
 	const struct res_query *objects;
+	/*
+	 * Optional: replaces the get() of every field. It is for rows that have been
+	 * kept, about which this machine can no longer be asked.
+	 */
+	enum res_state (*get)(const struct res_row *row, const struct res_field *field,
+			      struct res_value *value);
 
 	struct res_sink *sink;
 	/* For the table's own functions */
@@ -177,9 +187,11 @@ struct res_query {
 void res_query_init(struct res_query *query, struct rd *rd,
 		    const struct res_table *table);
 int res_query_parse(struct res_query *query, int argc, char **argv);
+int res_parse_count(const char *key, const char *arg, __u64 *count);
 int res_query_add(struct res_query *query, const struct res_field *field, const char *arg,
 		  bool negated);
 int res_query_emit(const struct res_row *row);
+bool res_query_holds(const struct res_query *query, const struct res_row *row);
 bool res_query_may_pass(const struct res_row *row, enum res_flag later);
 bool res_query_may_own(const struct res_query *query, const struct res_row *ctx);
 bool res_query_passes(const struct res_row *row, const struct res_type *ignored);
@@ -196,6 +208,14 @@ const struct res_field *res_query_resolve(const struct res_query *query, const c
 const struct filter_value *res_query_wanted(const struct res_query *query,
 					    const char *name);
 
+/* multi.c */
+int res_multi_add(struct res_query *queries, size_t count, unsigned int *tables,
+		  const char *key, const char *arg, bool negated);
+int res_parse_pairs(struct rd *rd, int (*parse)(void *data, const char *key, const char *arg,
+						bool negated), void *data);
+int res_parse_set(const char *key, const char *(*names)(__u8), const char *arg,
+		  unsigned int *set);
+
 /* suggest.c */
 void res_suggest_field(const struct res_query *queries, size_t count, const char *key);
 void res_suggest_value(const struct res_query *query, const struct res_field *refused,
@@ -204,6 +224,7 @@ void res_suggest_value(const struct res_query *query, const struct res_field *re
 /* link.c */
 extern const struct res_type res_type_link, res_type_dev;
 extern const struct res_field res_dev_fields[];
+extern const struct res_field res_hostname_fields[];
 extern const struct res_field res_link_fields[];
 
 bool res_dev_is_iwarp(const struct rd *rd, __u32 dev_idx);
@@ -229,6 +250,7 @@ int res_fetch(struct res_query *query);
 int res_fetch_global(struct res_query *query);
 int res_lookup(struct res_query *query, const struct res_row *old, struct res_sink *sink);
 int res_query_run(struct res_query *query, struct res_sink *sink);
+bool res_kernel_has_diag(struct rd *rd);
 int res_check_no_query(const struct res_query *query);
 
 /* kernel-filter.c */

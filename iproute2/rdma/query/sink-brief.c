@@ -9,7 +9,7 @@
 #include "query/query.h"
 
 #define WINDOW_ROWS 4096
-#define MAX_COLUMNS 16
+#define MAX_COLUMNS 20
 #define MAX_WIDTH 120
 #define MIN_ELASTIC 12
 #define GAP 2
@@ -17,7 +17,7 @@
 
 struct brief {
 	struct res_sink sink;
-	const struct res_column *columns;
+	struct res_column columns[MAX_COLUMNS];
 	size_t count;
 	const struct res_field *fields[MAX_COLUMNS];
 	const char *headers[MAX_COLUMNS];
@@ -160,28 +160,33 @@ static void brief_end(struct res_sink *sink)
 	free(brief);
 }
 
+static void add_column(struct brief *brief, const struct res_query *query,
+		       const struct res_column *column)
+{
+	const char *header = column->header;
+
+	if (query->rd->no_query && column->no_query_header)
+		header = column->no_query_header;
+	if (column->field)
+		brief->fields[brief->count] = res_query_field(query, column->field);
+	brief->columns[brief->count] = *column;
+	brief->headers[brief->count] = header;
+	brief->widest[brief->count++] = strlen(header);
+}
+
 struct res_sink *res_brief_sink(struct res_query *query)
 {
 	struct brief *brief = rd_alloc(sizeof(*brief));
-	const struct res_column *column;
+	const struct res_column *column = query->table->columns;
 
 	brief->sink = (struct res_sink){ brief_row, brief_end };
-	brief->columns = query->table->columns;
-	if (query->rd->show_stats && query->table->stats_columns)
-		brief->columns = query->table->stats_columns;
 	brief->window = rd_need(open_memstream(&brief->cells, &brief->size));
 
-	for (column = brief->columns; column->header && brief->count < MAX_COLUMNS;
-	     column++) {
-		const char *header = column->header;
-
-		if (query->rd->no_query && column->no_query_header)
-			header = column->no_query_header;
-		if (column->field)
-			brief->fields[brief->count] =
-				res_query_field(query, column->field);
-		brief->headers[brief->count] = header;
-		brief->widest[brief->count++] = strlen(header);
-	}
+	if (query->rd->show_stats && query->table->stats_columns)
+		column = query->table->stats_columns;
+	if (query->rd->from && !query->table->parse)
+		add_column(brief, query, &(struct res_column){ "HOST", "host" });
+	for (; column->header && brief->count < MAX_COLUMNS; column++)
+		add_column(brief, query, column);
 	return &brief->sink;
 }

@@ -12,16 +12,20 @@ struct printer {
 
 static void choose_fields(struct res_query *query, enum res_form form)
 {
-	bool stats = query->rd->show_stats && !query->for_monitor;
+	__u32 unprinted = query->unprinted;
 	const struct res_field **field;
 	size_t count = 0;
 
+	if (!query->rd->from)
+		unprinted |= RES_SAVED;
+	if (!query->progress && (!query->rd->show_stats || query->for_monitor))
+		unprinted |= RES_STATS;
 	for (field = query->fields; *field; field++)
 		count++;
 
 	query->printed = rd_alloc((count + 1) * sizeof(*field));
 	for (count = 0, field = query->fields; *field; field++)
-		if ((*field)->forms & form && (stats || !((*field)->flags & RES_STATS)))
+		if ((*field)->forms & form && !((*field)->flags & unprinted))
 			query->printed[count++] = *field;
 }
 
@@ -42,8 +46,9 @@ static void print_raw(const struct printer *printer, const struct res_row *row)
 	const struct res_field * const *field;
 
 	for (field = row->query->fields; *field && !((*field)->flags & RES_ID); field++)
-		res_print_fields(row, (const struct res_field *[]){ *field, NULL },
-				 printer->form);
+		if (!((*field)->flags & RES_SAVED))
+			res_print_fields(row, (const struct res_field *[]){ *field, NULL },
+					 printer->form);
 	print_raw_data(row->query->rd, (struct nlattr **)row->slots);
 }
 

@@ -189,6 +189,7 @@ static int held_cm_id(const struct res_row *row)
 }
 
 static const struct res_field fields[] = {
+	{ .group = res_hostname_fields },
 	{ .group = res_link_fields },
 	{ "port", &res_type_number, RES_JSON, .attr = RES_ATTR(PORT_INDEX),
 	  .flags = RES_UNLISTED },

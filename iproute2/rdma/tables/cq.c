@@ -6,6 +6,7 @@
 #include "tables/tables.h"
 
 static const struct res_field fields[] = {
+	{ .group = res_hostname_fields },
 	{ .group = res_dev_fields },
 	{ "cqn", &res_type_number, RES_ALWAYS, .attr = RES_ATTR(RES_CQN),
 	  .flags = RES_ID,

@@ -76,6 +76,7 @@ static void brief_refusal(const struct res_row *row)
 }
 
 static const struct res_field fields[] = {
+	{ .group = res_hostname_fields },
 	{ .group = res_dev_fields },
 	{ "ctxn", &res_type_number, RES_ALWAYS, .attr = RES_ATTR(RES_CTXN),
 	  .flags = RES_ID,

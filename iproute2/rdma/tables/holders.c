@@ -55,7 +55,10 @@ static enum res_state get_dev(const struct res_row *row, const struct res_field 
 
 static bool dev_shown(const struct res_row *row, enum res_form form)
 {
-	return *holder_of(row)->dev;
+	struct res_value value;
+
+	res_get(row, res_query_field(row->query, "dev"), &value);
+	return value.str;
 }
 
 static enum res_state get_ctxn(const struct res_row *row, const struct res_field *field,
@@ -178,6 +181,7 @@ static enum res_state get_owner(const struct res_row *row, const struct res_fiel
 }
 
 static const struct res_field fields[] = {
+	{ .group = res_hostname_fields },
 	{ "pid", &res_type_number, RES_ALWAYS, .get = get_pid,
 	  .help = "The process that holds the file." },
 	{ "comm", &res_type_comm, RES_ALWAYS, .get = get_comm,

@@ -25,6 +25,7 @@ static enum res_state get_access(const struct res_row *row, const struct res_fie
 }
 
 static const struct res_field fields[] = {
+	{ .group = res_hostname_fields },
 	{ .group = res_dev_fields },
 	{ "mrn", &res_type_number, RES_ALWAYS, .attr = RES_ATTR(RES_MRN),
 	  .flags = RES_ID,
@@ -58,7 +59,7 @@ static const struct res_field fields[] = {
 	  .help = "What a user MR refers to: pinned pages, on-demand paging (odp), "
 		  "a dma-buf, or device memory (dm)." },
 	{ "iova", &res_type_hex, RES_EXTRA, .attr = RES_ATTR(RES_IOVA),
-	  .flags = RES_DIAG | RES_PRIVATE, .max = UINT64_MAX,
+	  .flags = RES_DIAG | RES_PRIVATE | RES_UNSAVED, .max = UINT64_MAX,
 	  .help = "The address by which work requests name the start of a user MR. "
 		  "Shown only if you can inspect the owner." },
 	{ .group = res_withheld_fields },

@@ -17,6 +17,7 @@ static enum res_state get_global_rkey(const struct res_row *row,
 }
 
 static const struct res_field fields[] = {
+	{ .group = res_hostname_fields },
 	{ .group = res_dev_fields },
 	{ "pdn", &res_type_number, RES_ALWAYS, .attr = RES_ATTR(RES_PDN),
 	  .flags = RES_ID,

@@ -60,6 +60,7 @@ static enum res_state get_padding(const struct res_row *row,
 }
 
 static const struct res_field fields[] = {
+	{ .group = res_hostname_fields },
 	{ .group = res_link_fields },
 	{ "port", &res_type_number, RES_JSON, .attr = RES_ATTR(PORT_INDEX),
 	  .help = "The port of its link." },

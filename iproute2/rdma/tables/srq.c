@@ -160,6 +160,7 @@ static enum res_state get_padding(const struct res_row *row,
 }
 
 static const struct res_field fields[] = {
+	{ .group = res_hostname_fields },
 	{ .group = res_dev_fields },
 	{ "srqn", &res_type_number, RES_ALWAYS, .attr = RES_ATTR(RES_SRQN),
 	  .flags = RES_ID,

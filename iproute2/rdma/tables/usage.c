@@ -13,7 +13,7 @@
 
 /* Indexes of fields[]: first the keys, by which the rows are grouped */
 enum {
-	JOB, CGROUP, CGROUP_ID, PID, COMM, CREATOR_PID, CREATOR_COMM, UID, MODULE, DEV,
+	HOST, JOB, CGROUP, CGROUP_ID, PID, COMM, CREATOR_PID, CREATOR_COMM, UID, MODULE, DEV,
 	KEYS
 };
 
@@ -24,6 +24,7 @@ enum { CTX = KEYS, LEAKED };
 
 /* The keys that each word of "by" stands for */
 static const unsigned int key_sets[KEYS] = {
+	[HOST] = BIT(HOST),
 	[JOB] = BIT(JOB),
 	[CGROUP] = BIT(CGROUP) | BIT(CGROUP_ID),
 	[PID] = BIT(PID) | BIT(COMM) | BIT(CREATOR_PID) | BIT(CREATOR_COMM),
@@ -109,6 +110,9 @@ static enum res_state get_no_key(const struct res_row *row, const struct res_fie
 }
 
 static const struct res_field fields[MAX_FIELDS + 1] = {
+	[HOST] = { "host", &res_type_word, RES_ALWAYS, .get = get_value,
+	  .help = "With \"by host\": the host whose totals these are. With --from, \"by "
+		  "cgroup\", \"by pid\" and \"by dev\" are by host too." },
 	[JOB] = { "job", &res_type_job, RES_ALWAYS, .get = get_value,
 	  .help = "With \"by job\": the job whose totals these are." },
 	[CGROUP] = { "cgroup", &res_type_cgroup, RES_ALWAYS, .get = get_value,
@@ -402,7 +406,7 @@ static int parse_by(struct usage *usage, const char *arg)
 	if (valid && usage->keys)
 		return 0;
 
-	pr_err("Invalid by \"%s\": valid is one list of job cgroup pid uid dev, with commas\n",
+	pr_err("Invalid by \"%s\": valid is one list of host job cgroup pid uid dev, with commas\n",
 	       arg);
 	return -EINVAL;
 }
@@ -494,10 +498,12 @@ static int parse(struct res_query *query, int argc, char **argv)
 			return words;
 	}
 
+	usage->keys = usage->keys ? : key_sets[CGROUP];
 	/* A module has no cgroup and no uid, and scripts expect one row for a device. */
 	usage->kernel |= usage->keys != key_sets[CGROUP] && usage->keys != key_sets[UID] &&
 			 usage->keys != key_sets[DEV];
-	usage->keys = usage->keys ? : key_sets[CGROUP];
+	if (query->rd->from && usage->keys & ~(BIT(JOB) | BIT(UID)))
+		usage->keys |= BIT(HOST);
 	if (!(usage->keys & BIT(CGROUP)) && usage->depth != UINT64_MAX) {
 		pr_err("depth goes only with by cgroup\n");
 		return -EINVAL;

@@ -89,6 +89,7 @@ TEST_F(once, subnet_administrator_is_named_in_a_failed_query)
 TEST_F(once, refused_modify_on_infiniband_has_the_lid)
 {
 	struct ibv_qp_attr attr;
+	struct child reader;
 	struct objects objs;
 
 	objects_create(&objs, self->dev);
@@ -105,6 +106,13 @@ TEST_F(once, refused_modify_on_infiniband_has_the_lid)
 	EXPECT_STREQ(format("gid %s", self->dev->ipv6),
 		     row_host(diag_row(self->dev, RES_QP, objs.qp->qp_num),
 			      ATTR(RES_FAILED_DST_ADDR)));
+
+	if (child_fork(&reader)) {
+		become_user(TEST_UID, TEST_GID);
+		must(qp_attr(self->dev, objs.qp->qp_num, ATTR(RES_FAILED_DLID)) == ABSENT);
+		_exit(0);
+	}
+	child_join(&reader);
 }
 
 static int64_t changes(const struct listener *listener, int change)

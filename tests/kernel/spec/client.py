@@ -35,7 +35,7 @@ KEYS = {"dev-index": "ifindex", "dev-name": "ifname", "port-index": "port", "nde
         "res-usecnt": "users", "dev-dim": "adaptive-moderation", "dev-node-type": "node-type",
         "res-local-dma-lkey": "local_dma_lkey", "res-kern-name": "comm", "res-cm-idn": "cm-idn",
         "res-cm-event": "last-event", "res-errno": "truncated-errno",
-        "res-mr-pinned": "mr-pinned",
+        "res-mr-pinned": "mr-pinned", "res-heir-pid": "heir",
         "res-mr-pinned-peak": "mr-pinned-peak"}
 TABLE_KEYS = {("ctx", "res-mrlen"): "mr-bytes", ("cm-id", "res-type"): "qp-type",
               ("cm-id", "res-qp-last-state"): "qp-state"}
@@ -45,7 +45,7 @@ ENUMS = {("qp", "res-type"): "qp-type", ("qp", "res-state"): "qp-state",
          ("srq", "res-type"): "srq-type"}
 # What the tool has no key for, or gives in words of its own
 UNSHOWN = {"res-diag", "res-age", "ndev-index", "res-cm-link-type", "res-mr-access",
-           "res-failed-type", "res-last-attr", "driver"}
+           "res-failed-type", "res-last-attr", "driver", "res-creator-sid", "res-cgroup-path"}
 WORDS = {"ib-ca": "ca"}
 
 PAGE = Path("Documentation/infiniband/resource_clients.rst").read_text()

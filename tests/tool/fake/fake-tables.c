@@ -96,7 +96,7 @@ static void put_list(struct nlmsghdr *nlh, const struct attribute *attr, char *t
 	char *second, *first;
 
 	while ((second = strsep(&text, ",")) && *second) {
-		first = strsep(&second, ":-");
+		first = strsep(&second, attr->type == A(RES_SUMMARY) ? ":" : "-");
 		entry = mnl_attr_nest_start(nlh, attr->type + 1);
 		if (attr->type == A(RES_SUMMARY)) {
 			mnl_attr_put_strz(nlh, A(RES_SUMMARY_ENTRY_NAME), first);

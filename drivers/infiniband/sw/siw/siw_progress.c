@@ -8,6 +8,7 @@
 #include <net/tcp.h>
 
 #include "siw.h"
+#include "siw_cm.h"
 
 /*
  * Count the valid entries of a ring. User space does not share its index, but

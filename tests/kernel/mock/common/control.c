@@ -57,18 +57,23 @@ static void unload_if_loaded(const char *name)
 	must(!syscall(SYS_delete_module, name, O_NONBLOCK) || errno == ENOENT);
 }
 
-void ulp_load(const struct softdev *dev)
+void mock_load(const char *module, const char *parameters)
 {
 	const char *dir = getenv("MOCK_MODULES");
 	int fd;
 
 	if (!dir)
 		die("MOCK_MODULES is not set; source tests/kernel/mock/lib.sh");
-	fd = open(format("%s/%s.ko", dir, ULP_NAME), O_RDONLY);
+	fd = open(format("%s/%s.ko", dir, module), O_RDONLY);
 	must(fd >= 0);
-	test_defer(unload_if_loaded, ULP_NAME);
-	must(!syscall(SYS_finit_module, fd, format("device=%s", dev->name), 0));
+	test_defer(unload_if_loaded, module);
+	must(!syscall(SYS_finit_module, fd, parameters, 0));
 	close(fd);
+}
+
+void ulp_load(const struct softdev *dev)
+{
+	mock_load(ULP_NAME, format("device=%s", dev->name));
 }
 
 void ulp_disconnect(void)

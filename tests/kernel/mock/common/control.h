@@ -15,6 +15,9 @@ void mock_await_blocked(const char *op, uint32_t count);
 /* Sets the id that the next object of @dev, or the next cm_id, will get if it is free. */
 void mock_next_id(const struct softdev *dev, uint32_t id);
 
+/* Loads a further module of the mock until the test ends. */
+void mock_load(const char *module, const char *parameters);
+
 /* The ULP makes its objects on @dev as it is loaded. It is unloaded after the test. */
 #define ULP_NAME "rdma_mock_ulp"
 void ulp_load(const struct softdev *dev);

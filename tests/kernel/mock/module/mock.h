@@ -57,6 +57,9 @@ int mock_create_target_qp(struct ib_qp *qp);
 int mock_free_mr(struct ib_mr *mr, struct ib_udata *udata);
 int mock_free_srq(struct ib_srq *srq, struct ib_udata *udata);
 
+/* Objects of a driver's own type for new rxe devices; see devx.c. */
+extern const struct uapi_definition *mock_driver_def;
+
 /* Kernel objects whose destroy has failed; see leftover.c. */
 void mock_leftover_add(struct ib_device *dev, enum rdma_restrack_type type, void *object);
 void mock_leftover_reap(struct ib_device *dev);

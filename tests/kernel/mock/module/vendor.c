@@ -12,6 +12,9 @@
  */
 #include "mock.h"
 
+const struct uapi_definition *mock_driver_def;
+EXPORT_SYMBOL(mock_driver_def);
+
 static u32 qp_num, qp_type, no_devx;
 static int (*siw_modify_qp)(struct ib_qp *qp, struct ib_qp_attr *attr, int mask,
 			    struct ib_udata *udata);
@@ -65,6 +68,7 @@ void mock_vendor_attach(struct dentry *dir, struct ib_device *dev)
 	if (dev->ops.driver_id == RDMA_DRIVER_RXE) {
 		dev->ops.create_qp = create_qp;
 		dev->ops.alloc_ucontext = alloc_ucontext;
+		dev->driver_def = mock_driver_def;
 	} else if (dev->ops.modify_qp != modify_iwarp_qp) {
 		siw_modify_qp = dev->ops.modify_qp;
 		dev->ops.modify_qp = modify_iwarp_qp;

@@ -157,6 +157,10 @@ TEST_F(root, wrong_request_breaks_nothing)
 	EXPECT_EQ(EINVAL, kill_with(dev, RES_QP, qpn, qp_cookie, ATTR(RES_CM_IDN)));
 	EXPECT_EQ(ENOTCONN, kill_object(dev, RES_CM_ID, idn_of(dev, pair.listener)));
 
+	cm_new_id(cm_channel());
+	idn = res_newest(NULL, RES_CM_ID);
+	EXPECT_EQ(ENOTCONN, kill_object(NULL, RES_CM_ID, idn));
+
 	if (child_fork(&user)) {
 		become_user(TEST_UID, TEST_GID);
 		must(cookie_of(dev, RES_QP, qpn) == ABSENT);

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * look.c	Dump the tables, and judge each row
+ */
+
+#include <search.h>
+
+#include "check/check.h"
+
+#define SETTLE_US US_PER_S
+/* A counter that has risen by less may have met a single lost packet. */
+#define MIN_RISE 2
+
+/* One object that fits a rule */
+struct sighting {
+	const struct rule *rule;
+	__u64 dev_idx, id;
+	/* The value of the rule's rising field. It is no part of the key. */
+	__u64 value;
+};
+
+struct look {
+	struct res_sink sink;
+	struct check *check;
+};
+
+static int sighting_cmp(const void *left, const void *right)
+{
+	return memcmp(left, right, offsetof(struct sighting, value));
+}
+
+static __u64 number_of(const struct res_row *row, const char *name)
+{
+	const struct res_field *field = name ? res_query_field(row->query, name) : NULL;
+	struct res_value value;
+
+	return field && res_get(row, field, &value) == RES_FOUND ? value.num : 0;
+}
+
+/* Notes that @row fits @rule, and returns whether it did so in the last dump too. */
+static bool has_settled(struct check *check, const struct rule *rule, const struct res_row *row)
+{
+	const struct res_field *id = res_query_id(row->query);
+	struct sighting **before, *now = rd_alloc(sizeof(*now));
+	bool settled;
+
+	now->rule = rule;
+	now->dev_idx = row->dev_idx;
+	now->id = number_of(row, id ? id->name : "pid");
+	now->value = number_of(row, rule->rising);
+
+	before = tfind(now, &check->seen_before, sighting_cmp);
+	check->unsettled |= !before;
+	settled = before && (!rule->rising || now->value >= (*before)->value + MIN_RISE);
+	if (*(struct sighting **)rd_need(tsearch(now, &check->seen, sighting_cmp)) != now)
+		free(now);
+	return settled;
+}
+
+static int judge_row(struct res_sink *sink, const struct res_row *row)
+{
+	struct check *check = container_of(sink, struct look, sink)->check;
+	const struct rule *rule;
+	struct finding *known;
+	char note[NOTE_SIZE], *key;
+	struct res_row hidden;
+
+	check->queried += !!ROW_ATTR(row, RES_PROGRESS);
+	if (ROW_ATTR(row, RES_WITHHELD)) {
+		hidden = *row;
+		hidden.query = &check->queries[check_table_of(row->query->table)];
+		check->withheld += res_query_may_pass(&hidden, 0);
+	}
+
+	rule = check_judge(check, row, POLL, note);
+	if (!rule || rule->flags & check->ignored || !check_wants(check, rule->kind, row) ||
+	    (rule->flags & SETTLE && !has_settled(check, rule, row)))
+		return 0;
+
+	key = finding_key(rule->kind, row, rule->text);
+	known = findings_find(&check->found, key);
+	free(key);
+	if (known)
+		known->count++;
+	else
+		findings_add(&check->found, check_explain(check, rule, row, note));
+	return 0;
+}
+
+static int judge_holders(char *dev, void *data)
+{
+	struct look *look = data;
+	struct res_query query;
+
+	res_query_init(&query, look->check->rd, &res_holders_table);
+	/* A removal that ends meanwhile is no error. */
+	if (!res_query_add(&query, res_query_field(&query, "dev"), dev, false))
+		res_query_run(&query, &look->sink);
+	res_query_free(&query);
+	return 0;
+}
+
+static int judge_table(struct look *look, int table)
+{
+	struct check *check = look->check;
+	struct res_query query;
+	int err;
+
+	if (table == CHECK_HOLDERS)
+		return res_each_removed_dev(&check->queries[table], judge_holders, look);
+	if (table == CHECK_CQ && check->rd->no_query)
+		return 0;
+
+	res_query_init(&query, check->rd, check->queries[table].table);
+	query.diag = true;
+	query.progress = true;
+	/* Spare the driver the queries of other devices and other processes. */
+	if (table != CHECK_CM_ID)
+		query.objects = &check->queries[table];
+
+	err = res_query_run(&query, &look->sink);
+	if (table == CHECK_CM_ID)
+		check_storage(&query, &look->sink);
+	res_query_free(&query);
+	return err;
+}
+
+/* Dumps the tables once, and replaces the findings of @check. */
+int check_look(struct check *check)
+{
+	struct look look = { { judge_row }, check };
+	int table, err = 0;
+
+	findings_clear(&check->found);
+	tdestroy(check->seen_before, free);
+	check->seen_before = check->seen;
+	check->seen = NULL;
+	check->unsettled = false;
+	check->queried = 0;
+	check->withheld = 0;
+
+	for (table = 0; table < CHECK_TABLES; table++)
+		if (check->tables & BIT(table))
+			err = judge_table(&look, table) ? : err;
+
+	res_forget();
+	task_forget();
+	return err;
+}
+
+/* Finds what is wrong now. That takes a second dump if anything may be passing. */
+int check_now(struct check *check)
+{
+	int err = check_look(check);
+
+	if (err || !check->unsettled)
+		return err;
+
+	sleep_until(now_us() + SETTLE_US);
+	return talk_report(rd_read_devs(check->rd)) ? : check_look(check);
+}
+
+/* Says what could not be judged. That is an error if the answer is @empty. */
+int check_report_unseen(struct check *check, bool empty)
+{
+	const char *level = empty ? "Error" : "Warning";
+	int table, err = 0;
+	__u64 unlisted;
+
+	for (table = 0; table < CHECK_TABLES; table++)
+		err = res_query_report_skipped(&check->queries[table], empty) ? : err;
+
+	if (!res_kernel_has_diag(check->rd)) {
+		pr_err("%s: This kernel does not report why calls, QPs and connections fail.\n",
+		       level);
+		return -EOPNOTSUPP;
+	}
+	if (check->withheld) {
+		pr_err("%s: %zu objects hide their state from this user. Run this as root, or filter by uid or job.\n",
+		       level, check->withheld);
+		err = -EACCES;
+	}
+
+	unlisted = check->tables & BIT(CHECK_QP) ?
+		   res_count_unlisted(&check->queries[CHECK_QP], "qp") : 0;
+	if (unlisted)
+		pr_err("Warning: %llu QPs were made through the driver's own interface, such as DEVX, and cannot be checked.\n",
+		       unlisted);
+	return err;
+}

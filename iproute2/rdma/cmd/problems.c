@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * problems.c	"rdma resource monitor problems"
+ */
+
+#include "cmd/monitor.h"
+
+struct problems {
+	struct watch watch;
+	/* How many more lines to print, or 0 for no limit */
+	__u64 limit;
+};
+
+static void print_finding(struct watch *watch, const struct finding *finding)
+{
+	struct problems *problems = container_of(watch, struct problems, watch);
+
+	if (watch->done)
+		return;
+
+	if (json) {
+		new_json_obj_plain(json);
+		open_json_object(NULL);
+		finding_print_json(finding);
+	} else {
+		finding_print_text(finding, false);
+	}
+	watch->done = !monitor_end_line() || (problems->limit && !--problems->limit);
+}
+
+static int parse_pair(void *data, const char *key, const char *arg, bool negated)
+{
+	struct problems *problems = data;
+
+	if (negated || strcmp(key, "limit"))
+		return check_parse_pair(&problems->watch.check, key, arg, negated);
+	return res_parse_count(key, arg, &problems->limit);
+}
+
+static int res_problems(struct rd *rd)
+{
+	struct problems *problems = rd_alloc(sizeof(*problems));
+	struct watch *watch = &problems->watch;
+	int i, err;
+
+	watch_init(watch, rd);
+	watch->report = print_finding;
+	err = res_parse_pairs(rd, parse_pair, problems);
+	if (!err && check_check_devs(&watch->check))
+		pr_err("Warning: There is no such device now, but one may come.\n");
+	err = err ? : monitor_watch(watch);
+
+	for (i = 0; i < CHECK_TABLES; i++)
+		res_query_report_skipped(&watch->check.queries[i], false);
+	watch_free(watch);
+	free(problems);
+	return err;
+}
+
+/* Runs either kind of monitor. */
+int res_monitor(struct rd *rd)
+{
+	if (rd_no_arg(rd) || strcmp(rd_argv(rd), "problems"))
+		return monitor_events(rd);
+
+	rd_arg_inc(rd);
+	return res_wants_help(rd) ? monitor_help(rd) : res_problems(rd);
+}

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * check.c	The findings of snapshots
+ */
+
+#include "saved/cluster.h"
+#include "saved/saved.h"
+
+static int take_finding(struct snapshot *snapshot, const char *table, json_object *object,
+			void *data)
+{
+	struct check *check = data;
+	struct snapshots *all = check->rd->from;
+
+	all->failed |= saved_finding(check, &all->lines, object, snapshot->host);
+	return 0;
+}
+
+/* Returns an error if some host could not look at everything. */
+int snapshots_check(struct check *check)
+{
+	struct snapshots *all = check->rd->from;
+	size_t i, blind = 0;
+	int table;
+
+	snapshots_each(all, (const char *[]){ "finding", NULL }, take_finding, check);
+	if (all->count > 1)
+		cluster_check(check);
+
+	for (i = 0; i < all->count; i++)
+		blind += all->list[i].whole && !all->list[i].all_findings;
+	if (blind)
+		pr_err("%s: %zu snapshots were saved without root, or on a kernel that reports no reasons.\n",
+		       check->found.count ? "Warning" : "Error", blind);
+
+	for (table = 0; table < CHECK_TABLES; table++)
+		blind += !!res_query_report_skipped(&check->queries[table], !check->found.count);
+	return blind ? -ENODATA : 0;
+}
