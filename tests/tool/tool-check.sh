@@ -64,6 +64,11 @@ old_kernel_is_no_clean_bill() {
 	FAKE_ALWAYS_QUERIES=1 refused 'does not report why' res check
 }
 
+failed_query_is_no_clean_bill() {
+	with "$QP qp-last-state=3 truncated errno=110"
+	refused '1 rows are incomplete' res check
+}
+
 kill_refuses() {
 	refused 'needs a filter' res kill qp
 	refused 'needs a filter' res kill qp limit 1
@@ -111,6 +116,7 @@ check "nor is the GSI QP of a port that is down" is_quiet \
 check "each kind of finding is in the man page" each_kind_is_in_the_manual
 check "QPs that are in no table are not an empty success" unlisted_qps_are_no_empty_success
 check "nor is a kernel that reports no reasons" old_kernel_is_no_clean_bill
+check "nor is a QP that the driver cannot query" failed_query_is_no_clean_bill
 check "kill breaks nothing unless it can judge every row" kill_refuses
 check "metrics pass promtool, and their number follows the jobs" series_follow_jobs
 plan

@@ -102,6 +102,13 @@ one_bad_file_spares_the_others() {
 	holds 'map(.host) | unique == ["a"]' <<<"$OUT"
 }
 
+one_bad_host_spares_the_others() {
+	paste -d'\n' <(renamed a | sed 's/^/a: /; 1s/"version":1/"version":2/') <(echo 'b: Welcome') \
+		<(renamed c | sed 's/^/c: /') >"$WORK/file"
+	refused 'file:1: This has version 2.*file:2: This is not a snapshot' -j --from "$WORK/file" res show ctx
+	holds 'map(.host) | unique == ["c"]' <<<"$OUT"
+}
+
 opens_version_1() {
 	json 'any(.comm == "ib_write_bw" and .state == "RTS" and ."tx-bytes" > 0)' -s --from $SAMPLE res show qp
 	json 'any(."creator-comm" == "trainer" and .holders[0].comm == "loader")' --from $SAMPLE res show ctx
@@ -146,6 +153,7 @@ check "an empty file" is_refused '1: This is empty' true
 check "a newer version" is_refused '1: This has version 2' sed '1s/"version":1/"version":2/' $SAMPLE
 check "a file without end" refused '/dev/zero:1: This is not text' --from /dev/zero res check
 check "one bad file spares the others" one_bad_file_spares_the_others
+check "so does one bad host of pdsh" one_bad_host_spares_the_others
 check "other commands refuse --from" refused 'goes only with' --from $SAMPLE res kill qp pid 1
 check "the names in a file stay text" text_stays_text
 check "a healthy cluster" cluster '' ''

@@ -70,15 +70,17 @@ int cma_kill(struct rdma_id_private *id_priv, u64 qp_serial, struct netlink_ext_
 	qp = can_have_qp(id_priv) ? rdma_restrack_cm_get_qp(&id_priv->id) : NULL;
 	is_meant = qp && (!qp_serial || qp->res.serial == qp_serial);
 	err = -ENOTCONN;
-	if (is_meant && is_established(id_priv))
+	if (is_meant && is_established(id_priv)) {
 		err = break_connection(id_priv, qp, extack);
-	else if (is_meant && qp_serial && !rdma_is_kernel_res(&qp->res))
+	} else if (is_meant && qp_serial && !rdma_is_kernel_res(&qp->res)) {
 		/* A program moves its QP itself, which can go on working without the CM */
 		err = rdma_restrack_qp_kill(qp, extack);
-	else if (is_established(id_priv))
+	} else if (!qp_serial && is_established(id_priv)) {
 		NL_SET_ERR_MSG(extack, "The connection has no QP that is known to be its own");
-	else
+		err = -ENODATA;
+	} else {
 		NL_SET_ERR_MSG(extack, "The connection is not established");
+	}
 
 	if (qp)
 		rdma_restrack_put(&qp->res);

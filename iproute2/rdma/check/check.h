@@ -32,8 +32,8 @@ struct check {
 	void *seen_before, *seen;
 	/* One of them is new, so that another dump is needed to tell. */
 	bool unsettled;
-	/* Of the last dump: the rows that cost a query, and those that hid something */
-	size_t queried, withheld;
+	/* Of the last dump: the rows that cost a query, and those that lack something */
+	size_t queried, withheld, truncated;
 };
 
 /* judge.c */

@@ -48,7 +48,8 @@ static unsigned int excuses_of(int event, const struct res_row *row)
 	case RDMA_NL_CM_PHASE_LISTENING:
 		return BIT(LISTENS);
 	case RDMA_NL_CM_PHASE_ESTABLISHED:
-		return BIT(CONNECTS);
+		return number_of(row, RES_ATTR(RES_CM_ROLE), 0) == RDMA_NL_CM_ROLE_ACTIVE ?
+		       BIT(CONNECTS) : 0;
 	default:
 		return 0;
 	}

@@ -66,10 +66,11 @@ static int judge_row(struct res_sink *sink, const struct res_row *row)
 	struct res_row hidden;
 
 	check->queried += !!ROW_ATTR(row, RES_PROGRESS);
-	if (ROW_ATTR(row, RES_WITHHELD)) {
+	if (ROW_ATTR(row, RES_WITHHELD) || ROW_ATTR(row, RES_TRUNCATED)) {
 		hidden = *row;
 		hidden.query = &check->queries[check_table_of(row->query->table)];
-		check->withheld += res_query_may_pass(&hidden, 0);
+		if (res_query_may_pass(&hidden, 0))
+			++*(ROW_ATTR(row, RES_WITHHELD) ? &check->withheld : &check->truncated);
 	}
 
 	rule = check_judge(check, row, POLL, note);
@@ -91,13 +92,14 @@ static int judge_holders(char *dev, void *data)
 {
 	struct look *look = data;
 	struct res_query query;
+	int err;
 
 	res_query_init(&query, look->check->rd, &res_holders_table);
-	/* A removal that ends meanwhile is no error. */
-	if (!res_query_add(&query, res_query_field(&query, "dev"), dev, false))
-		res_query_run(&query, &look->sink);
+	err = res_query_add(&query, res_query_field(&query, "dev"), dev, false) ? :
+	      res_query_run(&query, &look->sink);
 	res_query_free(&query);
-	return 0;
+	/* A removal that ends meanwhile is no error. */
+	return err == -ENOENT ? 0 : err;
 }
 
 static int judge_table(struct look *look, int table)
@@ -138,6 +140,7 @@ int check_look(struct check *check)
 	check->unsettled = false;
 	check->queried = 0;
 	check->withheld = 0;
+	check->truncated = 0;
 
 	for (table = 0; table < CHECK_TABLES; table++)
 		if (check->tables & BIT(table))
@@ -179,6 +182,11 @@ int check_report_unseen(struct check *check, bool empty)
 		pr_err("%s: %zu objects hide their state from this user. Run this as root, or filter by uid or job.\n",
 		       level, check->withheld);
 		err = -EACCES;
+	}
+	if (check->truncated) {
+		pr_err("%s: %zu rows are incomplete. \"%s -d resource show qp truncated true\" has the errors of the driver.\n",
+		       level, check->truncated, check->rd->filename);
+		err = -ENODATA;
 	}
 
 	unlisted = check->tables & BIT(CHECK_QP) ?

@@ -35,7 +35,7 @@ enum excuse {
 	MODIFIES,
 	/* It goes on to listen, as on the next port. */
 	LISTENS,
-	/* It goes on to establish a connection. */
+	/* It goes on to connect, to that server or to another address of it. */
 	CONNECTS,
 	/* It can use another address, or could just before. */
 	HAS_ADDRESS,

@@ -12,6 +12,8 @@
 #include "check/check.h"
 
 #define TEXT_SIZE 512
+#define NFS_TRANSPORTS "/sys/kernel/sunrpc/xprt-switches/*/xprt-*-rdma"
+#define NFS_TCP_PORT 2049
 
 struct client {
 	char label[TEXT_SIZE], host[TEXT_SIZE];
@@ -71,7 +73,7 @@ static bool srp_is_lost(const char *dir, struct client *client)
 	return reads(dir, "state", "blocked") || reads(dir, "state", "fail-fast");
 }
 
-/* Returns the port of the NFSv4 server at @host, or 0 if there is none. */
+/* Returns the port of an NFSv4 server at @host, other than TCP's, or 0. */
 static unsigned int nfs4_port(const char *host)
 {
 	char servers[16384], key[64] = "\nv4 ", *found;
@@ -84,8 +86,33 @@ static unsigned int nfs4_port(const char *host)
 
 	for (i = addr.family == AF_INET ? 12 : 0; i < 16; i++)
 		sprintf(strchr(key, '\0'), "%02x", addr.host.s6_addr[i]);
-	found = strstr(servers, strcat(key, " "));
-	return found ? strtoul(found + strlen(key), NULL, 16) : 0;
+	strcat(key, " ");
+
+	for (found = servers; (found = strstr(found, key)); found++) {
+		unsigned int port = strtoul(found + strlen(key), NULL, 16);
+
+		if (port && port != NFS_TCP_PORT)
+			return port;
+	}
+	return 0;
+}
+
+static bool nfs_is_connected(const char *host)
+{
+	char state[TEXT_SIZE];
+	bool found = false;
+	glob_t dirs;
+	size_t i;
+
+	if (glob(NFS_TRANSPORTS, 0, NULL, &dirs))
+		return false;
+
+	for (i = 0; i < dirs.gl_pathc && !found; i++)
+		found = reads(dirs.gl_pathv[i], "dstaddr", host) &&
+			sysfs_read(state, sizeof(state), "%s/xprt_state", dirs.gl_pathv[i]) &&
+			strstr(state, "CONNECTED");
+	globfree(&dirs);
+	return found;
 }
 
 /* NFSv3 closes a connection that is idle. NFSv4 never is, as it renews its lease. */
@@ -93,8 +120,9 @@ static bool nfs_is_lost(const char *dir, struct client *client)
 {
 	char state[TEXT_SIZE];
 
-	if (!sysfs_read(state, sizeof(state), "%s/xprt_state", dir) || strstr(state, "CONNECTED") ||
-	    !sysfs_read(client->host, TEXT_SIZE, "%s/dstaddr", dir))
+	if (!sysfs_read(state, sizeof(state), "%s/xprt_state", dir) ||
+	    !sysfs_read(client->host, TEXT_SIZE, "%s/dstaddr", dir) ||
+	    nfs_is_connected(client->host))
 		return false;
 
 	snprintf(client->label, TEXT_SIZE, "nfs/%.64s", client->host);
@@ -109,7 +137,7 @@ static const struct {
 	{ "nvme_rdma", "/sys/class/nvme/nvme*", nvme_is_lost },
 	{ "ib_iser", "/sys/class/iscsi_connection/connection*", iser_is_lost },
 	{ "ib_srp", "/sys/class/srp_remote_ports/port-*", srp_is_lost },
-	{ "rpcrdma", "/sys/kernel/sunrpc/xprt-switches/*/xprt-*-rdma", nfs_is_lost },
+	{ "rpcrdma", NFS_TRANSPORTS, nfs_is_lost },
 };
 
 static void emit(struct res_query *query, struct res_sink *sink, const char *module,

@@ -111,6 +111,8 @@ static int run(struct request *request)
 	err = check->rd->from ? snapshots_check(check) : check_now(check);
 	if (request->log)
 		err = log_read(check, request->log, request->since) ? : err;
+	if (request->log && !check->found.count)
+		err = check_check_devs(check) ? : err;
 	print_findings(&check->found);
 	if (!check->rd->from)
 		err = check_report_unseen(check, !check->found.count) ? : err;

@@ -146,7 +146,7 @@ int res_metrics(struct rd *rd)
 	bool no_query = rd->no_query, stats = rd->show_stats;
 	struct census census = { { add_row } };
 	struct check check;
-	int table, err;
+	int err;
 
 	if (res_wants_help(rd)) {
 		pr_out("Usage: %s [-s] resource metrics [ [not] FIELD VALUE ]...\n", rd->filename);
@@ -162,8 +162,9 @@ int res_metrics(struct rd *rd)
 	rd->show_stats = stats;
 
 	series_print(&census.set);
-	for (table = 0; table < CHECK_TABLES; table++)
-		res_query_report_skipped(&check.queries[table], false);
+	fflush(stdout);
+	if (!err)
+		check_report_unseen(&check, false);
 	check_free(&check);
 	return err;
 }

@@ -129,7 +129,8 @@ static int save(struct saver *saver)
 	begin_line("end");
 	jsonw_u64_field(get_json_writer(), "lines", saver->lines);
 	jsonw_bool_field(get_json_writer(), "all-qps", !saver->lacks_qps);
-	jsonw_bool_field(get_json_writer(), "all-findings", !err && diag && !check->withheld);
+	jsonw_bool_field(get_json_writer(), "all-findings",
+			 !err && diag && check->tables && !check->withheld && !check->truncated);
 	end_line(saver);
 	return err;
 }

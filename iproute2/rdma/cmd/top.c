@@ -68,12 +68,12 @@ static __u32 qp_key(const struct res_row *row)
 static int choose(struct res_sink *sink, const struct res_row *row)
 {
 	struct top *top = container_of(sink, struct top, sink);
-	__u64 state, lqpn;
+	__u64 state, type;
 	bool wanted;
 
 	top->queries_all |= !!ROW_ATTR(row, RES_STATE);
 	if (!res_qp_state(row, &state) || (state != QPS_RTR && state != QPS_RTS) ||
-	    !res_row_number(row, RES_ATTR(RES_LQPN), &lqpn) || lqpn <= 1)
+	    !res_row_number(row, RES_ATTR(RES_TYPE), &type) || type <= QPT_GSI)
 		return 0;
 
 	wanted = idset_has(&top->notable, qp_key(row));

@@ -9,7 +9,7 @@
 #include "query/query.h"
 
 /* From enum ib_qp_type and enum ib_qp_state, which no uapi header has whole */
-enum { QPT_RC = 2, QPT_UC = 3, QPT_DRIVER = 0xff };
+enum { QPT_GSI = 1, QPT_RC = 2, QPT_UC = 3, QPT_DRIVER = 0xff };
 enum { QPS_RESET, QPS_INIT, QPS_RTR, QPS_RTS, QPS_ERR = 6 };
 
 /* What the num of a comm's value says about its str */

@@ -162,7 +162,7 @@ static int newest_first(const void *left, const void *right)
 	const struct snapshot *a = *(struct snapshot * const *)left;
 	const struct snapshot *b = *(struct snapshot * const *)right;
 
-	return strcmp(a->host, b->host) ? : b->whole - a->whole ? :
+	return b->whole - a->whole ? : !a->whole ? 0 : strcmp(a->host, b->host) ? :
 	       (a->time < b->time) - (a->time > b->time);
 }
 
@@ -177,7 +177,7 @@ static void find_outdated(struct cluster *cluster)
 	qsort(order, all->count, sizeof(*order), newest_first);
 
 	cluster->outdated = rd_alloc(all->count * sizeof(*cluster->outdated));
-	for (i = 1; i < all->count; i++)
+	for (i = 1; i < all->count && order[i]->whole; i++)
 		cluster->outdated[order[i] - all->list] = !strcmp(order[i]->host, order[i - 1]->host);
 	free(order);
 }

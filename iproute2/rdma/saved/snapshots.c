@@ -18,6 +18,8 @@ struct stream {
 	char *prefix;
 	/* Its index, or NO_SNAPSHOT */
 	size_t snapshot;
+	/* It has had a line that is in no snapshot. */
+	bool refused;
 };
 
 #define NO_SNAPSHOT SIZE_MAX
@@ -52,22 +54,23 @@ static bool is_true(json_object *object, const char *key)
 	return json_object_get_boolean(json_object_object_get(object, key));
 }
 
-static int take_header(struct snapshots *all, struct stream *stream, json_object *object)
+/* @object may be NULL. A snapshot whose header is refused has no host. */
+static void take_header(struct snapshots *all, struct stream *stream, json_object *object)
 {
 	struct snapshot snapshot = { .source = all->source_count - 1, .line = all->lines.number };
 	const char *host = member_string(object, "host");
 
-	if (lines_check_version(&all->lines, object))
-		return -EINVAL;
-	if (!host || !member_time(object, "time", &snapshot.time))
-		return lines_error(&all->lines, "The header lacks the host or the time");
+	if (!object || lines_check_version(&all->lines, object))
+		all->failed = true;
+	else if (!host || !member_time(object, "time", &snapshot.time))
+		all->failed |= lines_error(&all->lines, "The header lacks the host or the time");
+	else
+		snapshot.host = rd_strdup(host);
 
-	snapshot.host = rd_strdup(host);
 	snapshot.diag = is_true(object, "diag");
 	all->list = rd_grow(all->list, all->count, sizeof(snapshot));
 	stream->snapshot = all->count;
 	all->list[all->count++] = snapshot;
-	return 0;
 }
 
 /* Lets filters name the devices that any snapshot has. */
@@ -97,7 +100,7 @@ static void take_end(struct snapshots *all, struct stream *stream, json_object *
 
 	snapshot->all_qps = is_true(object, "all-qps");
 	snapshot->all_findings = is_true(object, "all-findings");
-	snapshot->whole = member_number(object, "lines") == snapshot->lines;
+	snapshot->whole = snapshot->host && member_number(object, "lines") == snapshot->lines;
 	stream->snapshot = NO_SNAPSHOT;
 }
 
@@ -108,10 +111,15 @@ static int check_line(struct rd *rd, struct stream *stream)
 	struct lines *lines = &all->lines;
 	bool is_header = !strcmp(lines->table, "snapshot"), is_end = !strcmp(lines->table, "end");
 	json_object *object;
-	int err = 0;
 
-	if (!is_header && stream->snapshot == NO_SNAPSHOT)
-		return lines_error(lines, "This is not a snapshot of \"rdma resource save\"");
+	/* One host of pdsh may have printed an error, or a message of the day. */
+	if (!is_header && stream->snapshot == NO_SNAPSHOT) {
+		if (!stream->refused)
+			lines_error(lines, "This is not a snapshot of \"rdma resource save\"");
+		stream->refused = true;
+		all->failed = true;
+		return *lines->prefix ? 0 : -EINVAL;
+	}
 	if (!is_header && !is_end)
 		all->list[stream->snapshot].lines++;
 	if (!is_header && !is_end && strcmp(lines->table, "port") && *lines->table)
@@ -120,13 +128,13 @@ static int check_line(struct rd *rd, struct stream *stream)
 	object = lines_parse(lines);
 	all->failed |= !object;
 	if (is_header)
-		err = object ? take_header(all, stream, object) : -EINVAL;
+		take_header(all, stream, object);
 	else if (is_end && object)
 		take_end(all, stream, object);
 	else
 		take_port(rd, object);
 	json_object_put(object);
-	return err;
+	return 0;
 }
 
 static void check_source(struct rd *rd, const char *path, FILE *file, bool seekable)
@@ -146,16 +154,16 @@ static void check_source(struct rd *rd, const char *path, FILE *file, bool seeka
 	do {
 		ret = lines_next(lines);
 	} while (ret > 0 && !check_line(rd, stream_of(&streams, lines->prefix)));
-	tdestroy(streams, free_stream);
 
-	if (!ret && i == all->count)
+	if (!ret && !streams)
 		ret = lines_error(lines, "This is empty, and not a snapshot");
+	tdestroy(streams, free_stream);
 	if (source.copy && (fflush(source.copy) || ferror(source.copy)))
 		ret = lines_error(lines, "Cannot keep a copy: %s", strerror(errno));
 	all->failed |= ret;
 
 	for (; i < all->count; i++) {
-		if (all->list[i].whole)
+		if (all->list[i].whole || !all->list[i].host)
 			continue;
 
 		all->failed |= lines_error(lines, "The snapshot of %s from line %zu is cut off or has lost lines, and is left out",
@@ -165,7 +173,13 @@ static void check_source(struct rd *rd, const char *path, FILE *file, bool seeka
 
 static void complain(struct snapshots *all, const char *path)
 {
-	pr_err("Error: Cannot read %s: %s.\n", path, strerror(errno));
+	const char *reason = strerror(errno);
+	FILE *before = put_divert(stderr);
+
+	put_str("Error: Cannot read ");
+	put_name(path);
+	put_divert(before);
+	pr_err(": %s.\n", reason);
 	all->failed = true;
 }
 
@@ -252,7 +266,10 @@ static int each_in(struct snapshots *all, size_t next, size_t end, const char * 
 		if (stream->snapshot == NO_SNAPSHOT || !all->list[stream->snapshot].whole)
 			continue;
 
-		whole -= !strcmp(lines->table, "end");
+		if (!strcmp(lines->table, "end")) {
+			stream->snapshot = NO_SNAPSHOT;
+			whole--;
+		}
 		if (!is_one_of(tables, lines->table))
 			continue;
 

@@ -46,14 +46,14 @@ TEST_F(once, object_of_a_driver_is_counted_and_is_no_empty_success)
 	ASSERT_LE(0, invoke(ctx, CREATE, 0));
 	handle = invoke(ctx, CREATE, 0);
 	ASSERT_LE(0, handle);
-	EXPECT_TRUE(strstr(rdma(format("-d res show ctx dev %s", dev.name)),
-			   " mr-pinned 8192 mr-pinned-peak 8192 unlisted 2 unlisted-qp 2 "));
-	EXPECT_TRUE(strstr(rdma(qps), "Error: Left out 2 objects"));
-	EXPECT_TRUE(strstr(rdma(qps), "status 1\n"));
+	EXPECT_NE(NULL, strstr(rdma(format("-d res show ctx dev %s", dev.name)),
+			       " mr-pinned 8192 mr-pinned-peak 8192 unlisted 2 unlisted-qp 2 "));
+	EXPECT_NE(NULL, strstr(rdma(qps), "Error: Left out 2 objects"));
+	EXPECT_NE(NULL, strstr(rdma(qps), "status 1\n"));
 
 	ASSERT_LE(0, invoke(ctx, DESTROY, handle));
-	EXPECT_TRUE(strstr(rdma(format("-d res show ctx dev %s", dev.name)),
-			   " mr-pinned 4096 mr-pinned-peak 8192 unlisted 1 unlisted-qp 1 "));
+	EXPECT_NE(NULL, strstr(rdma(format("-d res show ctx dev %s", dev.name)),
+			       " mr-pinned 4096 mr-pinned-peak 8192 unlisted 1 unlisted-qp 1 "));
 	ibv_close_device(ctx);
 	EXPECT_STREQ("status 0\n", rdma(qps));
 }
@@ -110,6 +110,6 @@ TEST_F(once, probes_give_no_finding_and_a_failure_does)
 	ASSERT_EQ(NULL, ibv_create_cq(new_context(self->dev), INT32_MAX, NULL, NULL, 0));
 	kill(atoi(pid), SIGTERM);
 	found = read_all(monitor);
-	EXPECT_TRUE(strstr(found, "Its cq asks for cqe"));
+	EXPECT_NE(NULL, strstr(found, "Its cq asks for cqe"));
 	EXPECT_STREQ("\n", strchr(found, '\n'));
 }
