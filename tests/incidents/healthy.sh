@@ -7,7 +7,7 @@
 . /repo/tests/incidents/lib.sh
 
 both_succeed() {
-	wait "$CLIENT" && wait "$SERVER" || { cat "$WORK/said" && false; }
+	{ wait "$CLIENT" && wait "$SERVER"; } || { cat "$WORK/said" && false; }
 	quiet
 }
 

@@ -50,9 +50,9 @@ check "calls go one way: a planted circle is found" fails_with "form a circle" \
 rule "restrack never calls nldev" 'nldev|sk_buff' \
 	restrack.c '#include "nldev_res.h"' 'restrack*'
 
-# A new nldev_*.c counts as part of the engine until it is listed as a table here.
-tables=(nldev_cm_id.c nldev_ctx.c nldev_connection.c nldev_link.c nldev_kill.c)
-engine=('nldev_*.c' "${tables[@]/#/:!}")
+# A new nldev_*.c counts as part of the engine until it is listed here, as a table or a command.
+tables=(nldev_cm_id.c nldev_ctx.c nldev_connection.c nldev_link.c)
+engine=('nldev_*.c' "${tables[@]/#/:!}" ':!nldev_kill.c')
 rule "the engine knows no type of object" 'RDMA_RESTRACK_(PD|CQ|QP|CM_ID|MR|CTX|COUNTER|SRQ)|container_of\(res\b|is_driver_qp' \
 	nldev_res.c 'if (res->type == RDMA_RESTRACK_QP)' "${engine[@]}"
 rule "the engine names no table" '\bnldev_(?!res_table\b)\w+_table\b' \

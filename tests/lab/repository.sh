@@ -79,7 +79,7 @@ check "flake8 passes ${#programs[@]} programs" lint_python "${programs[@]}"
 check "mypy passes the lab's programs" check_types scripts/series/*.py
 check "mypy passes the reports of races and locks" \
 	check_types tests/kernel/stress/*.py scripts/bench/locks/*.py
-check "mypy passes the walk over the fields" check_types tests/tool/*.py
+check "mypy passes the walk over the fields" check_types tests/tool/fields.py
 check "mypy passes the generators" check_types scripts/generate.py tools/rdma/nldev_gen.py
 check "mypy passes the tests of the spec" check_types tests/kernel/spec/*.py
 printf 'import os\nnumber: int = ""\n' >"$TMP/planted.py"

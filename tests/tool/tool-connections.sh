@@ -53,7 +53,8 @@ one_dump() {
 	# One more asks for the devices.
 	[ "$(calls ^sendto)" = 2 ]
 	trace sendto res show qp
-	[ "$(calls ^sendto)" = 3 ]
+	# The contexts of each device say whether there are unlisted QPs.
+	[ "$(calls ^sendto)" = 5 ]
 }
 
 matches_a_scope() {

@@ -94,12 +94,12 @@ nvme_says_why_it_rejects() {
 	monitor res monitor cm_id event change reject-code nvme-invalid-length limit 1
 	if rping -c -a "${IP[siw0]}" -p 4427 -C 1; then return 1; fi
 	ends
-	has 1 ".* comm \[nvmet_rdma\] .* reason rejected-locally .*reject-code nvme-invalid-length"
+	has 1 ".* comm \[nvmet_rdma\] .* reason rejected-locally .*reject-code nvme-invalid-length label port[0-9]+"
 }
 
 leak_says_how_its_owner_ended() {
 	start open rxe0 orphan loader
-	rows 1 ".* owner exited .* exit-code 0" -d res show ctx exit-code 0
+	rows 1 ".* owner exited .* exit-code 0 job / leak true" -d res show ctx exit-code 0
 	monitor res monitor ctx event del exit-signal 9 limit 1
 	start name victim open rxe0
 	kill -KILL "$PID"

@@ -61,6 +61,13 @@ names_no_recycled_pid() {
 	lines 2
 }
 
+is_brief() {
+	monitor --brief res monitor cm_id phase rejected limit 1
+	start name hasty knock "${IP[rxe0]}" 7999 1
+	ends
+	has 1 "$TIME change cm_id rxe0/1 rejected 0s [0-9.:]+ ${IP[rxe0]}:7999 [^ ]+ hasty/$PID no-listener"
+}
+
 begins_with_existing() {
 	start name early open siw0 objects listen 0.0.0.0 7902
 	monitor res monitor existing pd,cm_id comm early
@@ -202,7 +209,7 @@ refuses() {
 	refused 'Events do not have holders' res monitor ctx holders 1
 	refused 'cannot be sorted' res monitor sort pid
 	refused 'No such event can come' res monitor qp event leak
-	refused 'no brief' --brief res monitor
+	refused 'no raw' -r res monitor
 	local READER=(unshare -pf --mount-proc)
 	refused 'only for the initial pid namespace' res monitor
 }
@@ -220,5 +227,6 @@ alone "a device is followed from its arrival to its end" follows_a_device
 alone "an NVMe host's reconnect loop can be read" shows_a_reconnect_loop
 alone "a closed pipe and a limit end it, and a full disk fails it" ends_with_its_reader
 alone "a QP's state is its last state" takes_a_state
+alone "--brief has the columns of the table" is_brief
 check "what cannot be served is refused" refuses
 finish

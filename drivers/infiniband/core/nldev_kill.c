@@ -90,25 +90,25 @@ static int kill_qp(struct ib_device *dev, const struct kill_request *req,
 	int err;
 
 	res = rdma_restrack_get_byid(dev, RDMA_RESTRACK_QP, req->id);
-	/* These are in the table under other keys. On iWARP, 1 is an ordinary QP. */
-	if (IS_ERR(res) && req->id <= 1 && rdma_cap_ib_mad(dev, rdma_start_port(dev))) {
+	if (IS_ERR(res)) {
+		if (req->id > 1 || !rdma_cap_ib_mad(dev, rdma_start_port(dev)))
+			return no_such_object(extack);
+
+		/* These are in the table under other keys. On iWARP, 1 is an ordinary QP. */
 		NL_SET_ERR_MSG(extack, "QP0 and QP1 serve the whole port");
 		return -EOPNOTSUPP;
 	}
-	if (IS_ERR(res))
-		return no_such_object(extack);
 
 	qp = container_of(res, struct ib_qp, res);
 	rdma_restrack_qp_read(qp, &status);
-	if (res->serial != req->cookie) {
-		err = no_such_object(extack);
-	} else if (status.has & RESTRACK_QP_CM_IDN) {
+	if (res->serial == req->cookie && status.has & RESTRACK_QP_CM_IDN) {
 		/* The CM's lock comes before the reference on a QP */
 		rdma_restrack_put(res);
 		return kill_cm_id(status.cm_idn, 0, req->cookie, extack);
-	} else {
-		err = rdma_restrack_qp_kill(qp, extack);
 	}
+
+	err = res->serial == req->cookie ? rdma_restrack_qp_kill(qp, extack) :
+					   no_such_object(extack);
 	rdma_restrack_put(res);
 	return err;
 }

@@ -21,8 +21,8 @@ static int check_type(struct ib_qp *qp, struct netlink_ext_ack *extack)
 
 static void set_killing(struct ib_qp *qp, bool killing)
 {
-	guard(spinlock_irqsave)(&qp->res.qp->lock);
-	qp->res.qp->status.killing = killing;
+	scoped_guard(spinlock_irqsave, &qp->res.qp->lock)
+		qp->res.qp->status.killing = killing;
 }
 
 /*

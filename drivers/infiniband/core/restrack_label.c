@@ -59,6 +59,6 @@ bool __rdma_restrack_label_copy(struct rdma_restrack_label **slot,
 
 void __rdma_restrack_label_read(struct rdma_restrack_label * const *slot, char *text)
 {
-	guard(spinlock_irqsave)(&label_lock);
-	strscpy(text, *slot ? (*slot)->text : "", RESTRACK_LABEL_SIZE);
+	scoped_guard(spinlock_irqsave, &label_lock)
+		strscpy(text, *slot ? (*slot)->text : "", RESTRACK_LABEL_SIZE);
 }

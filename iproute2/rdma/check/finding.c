@@ -193,7 +193,7 @@ void finding_print_json(const struct finding *finding)
 /* Prints a line, without its newline. */
 void finding_print_text(const struct finding *finding, bool with_date)
 {
-	const char *words[] = { finding->host, finding->job, finding->process };
+	const char * const words[] = { finding->host, finding->job, finding->process };
 	time_t seconds = finding->time / US_PER_S;
 	char text[96];
 	struct tm tm;

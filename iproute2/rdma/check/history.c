@@ -22,7 +22,8 @@ static __u64 object_of(const struct res_row *row)
 	__u64 id = number_of(row, res_query_id(row->query)->attr, 0);
 
 	/* A cm_id keeps its number when it gets a device. */
-	return (table->is_global ? 0 : (__u64)row->dev_idx << 40) | (__u64)table->command << 32 | id;
+	return (table->is_global ? 0 : (__u64)row->dev_idx << 40) |
+	       (__u64)table->command << 32 | id;
 }
 
 static size_t slot_of(__u64 object)

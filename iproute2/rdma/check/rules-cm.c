@@ -34,12 +34,29 @@ static bool is_from_sysfs(const struct res_row *row, char *note)
 	{ KIND_BIND_REFUSED, POLL | SETTLE | REFUSAL,					\
 	  "failed-call bind,listen phase idle" when, text, excuse, is_unbound }
 /* A refused call and a later CM event have their reasons in different fields. */
+#define CALL(reason, excuse, text) \
+	{ KIND_CONNECT_FAILED, REFUSAL, "failed-reason " reason, text, excuse }
 #define CONNECT(reason, excuse, text)							\
-	{ KIND_CONNECT_FAILED, REFUSAL, "failed-reason " reason, text, excuse },	\
 	{ KIND_CONNECT_FAILED, POLL | SETTLE | CHANGE,					\
 	  "reason " reason " phase rejected,failed", text, excuse }
 #define BROKEN(reason, text) \
 	{ KIND_CONNECTION_BROKEN, POLL | CHANGE, "reason " reason " phase closing,closed", text }
+
+static const char no_listener[] =
+	"Nothing listens on {dst-addr}. Start the server, or check its address and "
+	"port.";
+static const char no_answer[] =
+	"{failed-dst-addr|dst-addr|The peer} has not answered. Check that it is up, "
+	"the network, and the backlog of its listener.";
+static const char no_route[] =
+	"No RDMA device has a route to {failed-dst-addr|dst-addr|the peer}. Compare "
+	"\"rdma link\" with \"ip route get\".";
+static const char no_path[] =
+	"The subnet manager is missing, or knows no path to "
+	"{failed-dst-addr|dst-addr|the peer}. Check it, and the partition.";
+static const char other_reason[] =
+	"The connection to {failed-dst-addr|dst-addr|the peer} has failed with the "
+	"reason {reason|failed-reason}. See the log of the other end.";
 
 const struct rule cm_id_rules[] = {
 	BIND(" failed-reason address-in-use", LISTENS,
@@ -58,21 +75,18 @@ const struct rule cm_id_rules[] = {
 	  "{dst-addr} has rejected the connection[ with {reject-code}]. See the "
 	  "server's log and its access lists.",
 	  .excuse = CONNECTS },
-	CONNECT("no-listener,refused", CONNECTS,
-		"Nothing listens on {dst-addr}. Start the server, or check its address and "
-		"port."),
-	CONNECT("timeout,unreachable", CONNECTS,
-		"{failed-dst-addr|dst-addr|The peer} has not answered. Check that it is up, "
-		"the network, and the backlog of its listener."),
-	CONNECT("no-route,no-device,no-address", HAS_ADDRESS,
-		"No RDMA device has a route to {failed-dst-addr|dst-addr|the peer}. Compare "
-		"\"rdma link\" with \"ip route get\"."),
-	CONNECT("no-path,no-subnet-manager", CONNECTS,
-		"The subnet manager is missing, or knows no path to "
-		"{failed-dst-addr|dst-addr|the peer}. Check it, and the partition."),
-	CONNECT("other,stale,reset,join-refused,permission,no-memory,address-in-use", CONNECTS,
-		"The connection to {failed-dst-addr|dst-addr|the peer} has failed with the "
-		"reason {reason|failed-reason}. See the log of the other end."),
+	CALL("no-listener,refused", CONNECTS, no_listener),
+	CONNECT("no-listener,refused", CONNECTS, no_listener),
+	CALL("timeout,unreachable", CONNECTS, no_answer),
+	CONNECT("timeout,unreachable", CONNECTS, no_answer),
+	CALL("no-route,no-device,no-address", HAS_ADDRESS, no_route),
+	CONNECT("no-route,no-device,no-address", HAS_ADDRESS, no_route),
+	CALL("no-path,no-subnet-manager", CONNECTS, no_path),
+	CONNECT("no-path,no-subnet-manager", CONNECTS, no_path),
+	CALL("other,stale,reset,join-refused,permission,no-memory,address-in-use",
+	     CONNECTS, other_reason),
+	CONNECT("other,stale,reset,join-refused,permission,no-memory,address-in-use",
+		CONNECTS, other_reason),
 	{ KIND_CONNECT_FAILED, CHANGE, "reason gave-up",
 	  "{dst-addr} has not answered, and the program gave up. Check that it is up, "
 	  "the network, and the backlog of its listener.", CONNECTS },
@@ -81,10 +95,10 @@ const struct rule cm_id_rules[] = {
 	  "The server must accept sooner." },
 
 	BROKEN("reset",
-		"The connection to {dst-addr} was reset. See why the process there has ended, "
-		"and look for a firewall."),
+	       "The connection to {dst-addr} was reset. See why the process there has "
+	       "ended, and look for a firewall."),
 	BROKEN("timeout,unanswered",
-		"{dst-addr} has stopped answering. Check that it is up, and the network."),
+	       "{dst-addr} has stopped answering. Check that it is up, and the network."),
 	{ KIND_CONNECTION_BROKEN, POLL | CHANGE, "reason device-removed role active,passive",
 	  "The device of its connection to {dst-addr} was removed. See the kernel log." },
 

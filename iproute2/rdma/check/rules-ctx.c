@@ -110,18 +110,23 @@ const struct rule ctx_rules[] = {
 	  "Its cgroup allows no further {failed-type}. Raise rdma.max.",
 	  .test = cgroup_stands },
 	CREATE("device-full",
-		"The device has its {failed-limit} objects of the type {failed-type}. \"rdma "
-		"res show usage by job\" shows who has them."),
+	       "The device has its {failed-limit} objects of the type {failed-type}. \"rdma "
+	       "res show usage by job\" shows who has them."),
 	CREATE("too-large",
-		"Its {failed-type} asks for {failed-field} {failed-asked}, above the device's "
-		"limit of {failed-limit}. Ask for less."),
+	       "Its {failed-type} asks for {failed-field} {failed-asked}, above the "
+	       "device's limit of {failed-limit}. Ask for less."),
 	CREATE("address",
-		"The {failed-bytes} that it registers are not mapped with those rights. For "
-		"GPU memory, load the peer memory module or use dma-buf."),
-	PATH_RULES(CREATE),
+	       "The {failed-bytes} that it registers are not mapped with those rights. For "
+	       "GPU memory, load the peer memory module or use dma-buf."),
+	CREATE("no-neighbour", TEXT_NO_NEIGHBOUR),
+	CREATE("no-route", TEXT_NO_ROUTE),
+	CREATE("gid-mismatch", TEXT_GID_MISMATCH),
+	CREATE("no-gid", TEXT_NO_GID),
+	CREATE("no-grh", TEXT_NO_GRH),
+	CREATE("invalid-port", TEXT_INVALID_PORT),
 	REFUSED_IF("failed-errno 1-",
-		"Its {failed-type} was refused: {errno}. Check its sizes and flags, and the "
-		"kernel log."),
+		   "Its {failed-type} was refused: {errno}. Check its sizes and flags, and the "
+		   "kernel log."),
 
 	{ KIND_NEAR_LIMIT, POLL | SETTLE, "owner user mr-pinned 1-",
 	  "It pins {note} that its memlock limit allows. Raise \"ulimit -l\".",

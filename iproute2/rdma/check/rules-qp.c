@@ -50,38 +50,44 @@ static bool owner_runs(const struct res_row *row, char *note)
 #define MODIFY(cause, text) REFUSED_IF("failed-cause " cause, text)
 #define FAILED(cause, text) { KIND_QP_FAILED, POLL | CHANGE, "cause " cause, text }
 #define PATH(fault, text) \
-	{ KIND_PATH_FAULT, POLL, "path-fault " fault " last-state RTR,RTS not type SMI,GSI,UD", text }
+	{ KIND_PATH_FAULT, POLL, \
+	  "path-fault " fault " last-state RTR,RTS not type SMI,GSI,UD", text }
 
 const struct rule qp_rules[] = {
-	PATH_RULES(MODIFY),
+	MODIFY("no-neighbour", TEXT_NO_NEIGHBOUR),
+	MODIFY("no-route", TEXT_NO_ROUTE),
+	MODIFY("gid-mismatch", TEXT_GID_MISMATCH),
+	MODIFY("no-gid", TEXT_NO_GID),
+	MODIFY("no-grh", TEXT_NO_GRH),
+	MODIFY("invalid-port", TEXT_INVALID_PORT),
 	MODIFY("too-large",
-		"{failed-field} {failed-asked} is above the device's limit of {failed-limit}. "
-		"Ask for less."),
+	       "{failed-field} {failed-asked} is above the device's limit of "
+	       "{failed-limit}. Ask for less."),
 	MODIFY("invalid-state",
-		"It cannot go from {last-state} to {failed-state}. The program must take it "
-		"through INIT and RTR."),
+	       "It cannot go from {last-state} to {failed-state}. The program must take it "
+	       "through INIT and RTR."),
 	MODIFY("invalid-mask",
-		"The modify to {failed-state} lacks an attribute, or has one too many. Check "
-		"the program's attr_mask."),
+	       "The modify to {failed-state} lacks an attribute, or has one too many. "
+	       "Check the program's attr_mask."),
 	REFUSED_IF("failed-errno 1-",
-		"The modify to {failed-state} was refused[ for {failed-cause}]: {errno}. "
-		"Check its attributes, and the kernel log."),
+		   "The modify to {failed-state} was refused[ for {failed-cause}]: {errno}. "
+		   "Check its attributes, and the kernel log."),
 
 	FAILED("retry-exceeded",
-		"{dst-addr|LID dlid|Its peer} has stopped acknowledging, and the retries ran "
-		"out. Check that the peer lives, and the network between them."),
+	       "{dst-addr|LID dlid|Its peer} has stopped acknowledging, and the retries "
+	       "ran out. Check that the peer lives, and the network between them."),
 	FAILED("rnr-retry-exceeded,no-buffer",
-		"A message to or from {dst-addr|LID dlid|its peer} found no receive posted. "
-		"Post receives earlier, or raise rnr-retry."),
+	       "A message to or from {dst-addr|LID dlid|its peer} found no receive posted. "
+	       "Post receives earlier, or raise rnr-retry."),
 	FAILED("remote-access",
-		"An RDMA access to or from {dst-addr|LID dlid|its peer} was denied. Check the "
-		"rkey, the address and the access flags of the MR."),
+	       "An RDMA access to or from {dst-addr|LID dlid|its peer} was denied. Check "
+	       "the rkey, the address and the access flags of the MR."),
 	FAILED("local-protection,protection",
-		"A work request has used memory that its key does not allow. Check that the "
-		"MR is still registered."),
+	       "A work request has used memory that its key does not allow. Check that the "
+	       "MR is still registered."),
 	FAILED("local-length,invalid-request",
-		"A message to or from {dst-addr|LID dlid|its peer} was too long for its "
-		"receive, or invalid. Give both ends the same sizes and options."),
+	       "A message to or from {dst-addr|LID dlid|its peer} was too long for its "
+	       "receive, or invalid. Give both ends the same sizes and options."),
 	{ KIND_PATH_FAULT, POLL | CHANGE, "cause port-down",
 	  "It has failed because its port went down. Check the cable and the switch." },
 	{ KIND_CQ_FULL, POLL | CHANGE, "cause cq-overflow",
@@ -90,7 +96,8 @@ const struct rule qp_rules[] = {
 	{ KIND_KILLED, POLL | CHANGE, "cause killed",
 	  "An administrator has broken its connection to {dst-addr|LID dlid|its peer}. "
 	  "The kernel log says who." },
-	{ KIND_QP_FAILED, POLL | CHANGE, "last-state ERR cause fatal,remote-operation,local-operation,protocol,pkey",
+	{ KIND_QP_FAILED, POLL | CHANGE,
+	  "last-state ERR cause fatal,remote-operation,local-operation,protocol,pkey",
 	  "It has failed with the cause {cause}. See the kernel log, the program's "
 	  "completions and those of {dst-addr|LID dlid|its peer}." },
 	{ KIND_QP_FAILED, POLL | SETTLE, "state ERR last-state RTR,RTS",
@@ -99,13 +106,13 @@ const struct rule qp_rules[] = {
 	  .test = is_not_iwarp },
 
 	PATH("port-down",
-		"Its port is down. Check the cable and the switch."),
+	     "Its port is down. Check the cable and the switch."),
 	PATH("gid-gone",
-		"Its source address[ {src-addr}] has been removed. The program must connect "
-		"again, even if the address comes back."),
+	     "Its source address[ {src-addr}] has been removed. The program must connect "
+	     "again, even if the address comes back."),
 	PATH("mtu-too-large",
-		"Its MTU of {mtu} is above the port's {port-mtu}, so large messages are lost. "
-		"Lower it, or raise that of the interface."),
+	     "Its MTU of {mtu} is above the port's {port-mtu}, so large messages are "
+	     "lost. Lower it, or raise that of the interface."),
 
 	{ KIND_PEER_STOPPED, POLL | SETTLE, "last-state RTS peer-state stopped",
 	  "Its peer {peer-comm}/{peer-pid} is stopped. Continue that process, or end "

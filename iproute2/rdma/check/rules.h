@@ -69,18 +69,22 @@ struct rule {
 /* Each ends with an empty entry. */
 extern const struct rule ctx_rules[], cq_rules[], holder_rules[], qp_rules[], cm_id_rules[];
 
-/* The causes that a refused modify and a refused address handle share */
-#define PATH_RULES(RULE)								\
-	RULE("no-neighbour", "{failed-dst-addr|The peer} does not answer ARP. "	\
-	     "Check the route and the GID index."),					\
-	RULE("no-route", "GID index {failed-sgid-index} has no route to "		\
-	     "{failed-dst-addr}. Choose a GID on the peer's network, or add a route."),	\
-	RULE("gid-mismatch", "Only one of GID index {failed-sgid-index} and the peer "	\
-	     "{failed-dst-addr} is IPv4. Give both ends the same kind of GID."),	\
-	RULE("no-gid", "GID index {failed-sgid-index} is empty. "			\
-	     "\"ibv_devinfo -v\" lists the valid ones."),				\
-	RULE("no-grh", "The path has no GID, which RoCE needs. "			\
-	     "Give the program a GID index."),						\
-	RULE("invalid-port", "The device has no such port. Check the port number.")
+/* The texts of the causes that a refused modify and a refused address handle share */
+#define TEXT_NO_NEIGHBOUR \
+	"{failed-dst-addr|The peer} does not answer ARP. Check the route and the " \
+	"GID index."
+#define TEXT_NO_ROUTE \
+	"GID index {failed-sgid-index} has no route to {failed-dst-addr}. Choose a " \
+	"GID on the peer's network, or add a route."
+#define TEXT_GID_MISMATCH \
+	"Only one of GID index {failed-sgid-index} and the peer {failed-dst-addr} " \
+	"is IPv4. Give both ends the same kind of GID."
+#define TEXT_NO_GID \
+	"GID index {failed-sgid-index} is empty. \"ibv_devinfo -v\" lists the valid " \
+	"ones."
+#define TEXT_NO_GRH \
+	"The path has no GID, which RoCE needs. Give the program a GID index."
+#define TEXT_INVALID_PORT \
+	"The device has no such port. Check the port number."
 
 #endif /* _RDMA_TOOL_CHECK_RULES_H_ */

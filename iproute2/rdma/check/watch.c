@@ -29,7 +29,10 @@
 #define POLL_SHARE 20
 #define QUERY_US (5 * US_PER_MS)
 
-#define later(a, b) ((a) > (b) ? (a) : (b))
+static __u64 later(__u64 a, __u64 b)
+{
+	return a > b ? a : b;
+}
 
 void watch_init(struct watch *watch, struct rd *rd)
 {
@@ -264,8 +267,8 @@ static void report_storm(struct watch *watch)
 	struct finding *storm;
 	char *text;
 
-	text = rd_format("%llu findings or events came too fast, and were left out. Run \"rdma resource check\".",
-		     watch->dropped);
+	text = rd_format("%llu findings or events came too fast, and were left out. "
+			 "Run \"rdma resource check\".", watch->dropped);
 
 	storm = finding_new(KIND_STORM, NULL, "", text);
 	storm->count = watch->dropped;
@@ -293,7 +296,8 @@ static void release(struct watch *watch, __u64 until)
 		}
 
 		/* Drop the pid, so that the processes of one job make one line. */
-		memmove(finding->key, strchr(finding->key, ' ') + 1, strlen(strchr(finding->key, ' ')));
+		memmove(finding->key, strchr(finding->key, ' ') + 1,
+			strlen(strchr(finding->key, ' ')));
 		gather(watch, finding);
 	}
 

@@ -20,7 +20,8 @@ static int help(struct rd *rd)
 
 	pr_out("Usage: %s resource check [since TIME] [log FILE] [ [not] FIELD VALUE ]...\n",
 	       rd->filename);
-	pr_out("Says what is wrong, one line for each cause. The exit status is 0 if nothing is,\n");
+	pr_out("Says what is wrong, one line for each cause. The exit status is 0 if "
+	       "nothing is,\n");
 	pr_out("2 if something is, and 1 if that could not be told. since adds what\n");
 	pr_out("\"resource record\" has logged in that time, such as 1h.\n\n");
 	pr_out("FIELD is one of the tables ctx, qp, cm_id and cq, such as job or dev, or it is\n");

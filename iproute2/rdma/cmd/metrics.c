@@ -150,7 +150,8 @@ int res_metrics(struct rd *rd)
 
 	if (res_wants_help(rd)) {
 		pr_out("Usage: %s [-s] resource metrics [ [not] FIELD VALUE ]...\n", rd->filename);
-		pr_out("Prints totals by job and device for Prometheus. Only -s queries the drivers.\n");
+		pr_out("Prints totals by job and device for Prometheus. Only -s queries the "
+		       "drivers.\n");
 		return 0;
 	}
 

@@ -68,7 +68,8 @@ static int parse_filter(struct monitor *mon, const char *key, const char *arg,
 	err = res_multi_add(mon->queries, MONITOR_TABLES, &mon->tables, key, arg, negated);
 	for (i = 0; named && i < MONITOR_TABLES; i++)
 		if (before & ~mon->tables & BIT(i))
-			pr_err("Warning: A %s has no %s, so none will match.\n", table_name(i), key);
+			pr_err("Warning: A %s has no %s, so none will match.\n",
+			       table_name(i), key);
 	return err;
 }
 

@@ -138,7 +138,8 @@ int res_record(struct rd *rd)
 	int err;
 
 	if (res_wants_help(rd)) {
-		pr_out("Usage: %s resource record [log FILE] [counts FILE] [ [not] FIELD VALUE ]...\n",
+		pr_out("Usage: %s resource record [log FILE] [counts FILE] [ [not] FIELD "
+		       "VALUE ]...\n",
 		       rd->filename);
 		pr_out("Appends findings to %s, for \"resource check since\".\n", DEFAULT_LOG);
 		return 0;

@@ -82,7 +82,8 @@ int res_check_from(const struct rd *rd, int argc, char **argv)
 		"ctx", "pd", "cq", "mr", "srq", "qp", "cm_id", "holders", "usage"
 	};
 	bool is_res = argc >= 2 && !strcmpx(argv[0], "resource") && !rd->show_raw;
-	bool is_show = is_res && argc >= 3 && !(strcmpx(argv[1], "show") && strcmpx(argv[1], "list"));
+	bool is_show = is_res && argc >= 3 &&
+		       !(strcmpx(argv[1], "show") && strcmpx(argv[1], "list"));
 	size_t i;
 
 	for (i = 0; is_show && i < ARRAY_SIZE(tables); i++)

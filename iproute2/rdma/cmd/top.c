@@ -446,9 +446,11 @@ int res_top(struct rd *rd)
 	int err;
 
 	if (res_wants_help(rd)) {
-		pr_out("Usage: %s resource top [by { job | pid | qp }] [count N] [limit N] [ [not] FIELD VALUE ]...\n",
+		pr_out("Usage: %s resource top [by { job | pid | qp }] [count N] [limit N] [ "
+		       "[not] FIELD VALUE ]...\n",
 		       rd->filename);
-		pr_out("Shows the stuck and the busiest once a second, count times or until interrupted.\n");
+		pr_out("Shows the stuck and the busiest once a second, count times or until "
+		       "interrupted.\n");
 		pr_out("The fields are those of \"resource show qp help\" that need no query.\n");
 		return 0;
 	}

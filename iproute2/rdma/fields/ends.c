@@ -6,7 +6,10 @@
 #include "fields/ends.h"
 #include "fields/fields.h"
 
-#define CMP(a, b) (((a) > (b)) - ((a) < (b)))
+static int cmp32(__u32 a, __u32 b)
+{
+	return (a > b) - (a < b);
+}
 
 /* Returns an address that stands for @lid, and that no GID can have. */
 struct in6_addr qp_end_lid(__u32 lid)
@@ -52,7 +55,8 @@ static int name_cmp(const void *left, const void *right)
 {
 	const struct qp_end *a = left, *b = right;
 
-	return CMP(a->host, b->host) ? : CMP(a->lqpn, b->lqpn) ? : CMP(a->dev_idx, b->dev_idx);
+	return cmp32(a->host, b->host) ? : cmp32(a->lqpn, b->lqpn) ? :
+	       cmp32(a->dev_idx, b->dev_idx);
 }
 
 static int src_cmp(const void *left, const void *right)
@@ -60,7 +64,7 @@ static int src_cmp(const void *left, const void *right)
 	const struct qp_end *a = *(const struct qp_end **)left;
 	const struct qp_end *b = *(const struct qp_end **)right;
 
-	return CMP(a->local, b->local) ? : memcmp(&a->src, &b->src, sizeof(a->src));
+	return cmp32(a->local, b->local) ? : memcmp(&a->src, &b->src, sizeof(a->src));
 }
 
 /* Returns the index of the first element of a sorted @array that is not before @key. */

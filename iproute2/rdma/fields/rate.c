@@ -23,7 +23,7 @@
 enum { TX_PPS, RX_PPS, TX_RATE, RX_RATE, RATES };
 
 static enum res_state get_sampled(const struct res_row *row, const struct res_field *field,
-			       struct res_value *value)
+				  struct res_value *value)
 {
 	__u64 state;
 

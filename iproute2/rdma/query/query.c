@@ -295,7 +295,8 @@ bool res_query_holds(const struct res_query *query, const struct res_row *row)
 
 	for (filter = query->filters; filter < query->filters + query->count; filter++)
 		if (match_filter(row, filter) != RES_FOUND ||
-		    (ROW_ATTR(row, RES_TRUNCATED) && res_get(row, filter->field, &value) == RES_MAYBE))
+		    (ROW_ATTR(row, RES_TRUNCATED) &&
+		     res_get(row, filter->field, &value) == RES_MAYBE))
 			return false;
 	return true;
 }

@@ -105,7 +105,7 @@ static __u32 number_of(const struct res_row *row, int type)
 	__u64 number = 0;
 
 	res_row_number(row, type, &number);
-	return min(number, (__u64)UINT32_MAX);
+	return number < UINT32_MAX ? number : UINT32_MAX;
 }
 
 static void add_qp(struct cluster *cluster, __u32 host, const struct res_row *row)
@@ -178,7 +178,8 @@ static void find_outdated(struct cluster *cluster)
 
 	cluster->outdated = rd_alloc(all->count * sizeof(*cluster->outdated));
 	for (i = 1; i < all->count && order[i]->whole; i++)
-		cluster->outdated[order[i] - all->list] = !strcmp(order[i]->host, order[i - 1]->host);
+		cluster->outdated[order[i] - all->list] =
+			!strcmp(order[i]->host, order[i - 1]->host);
 	free(order);
 }
 

@@ -42,7 +42,8 @@ static json_object *load(struct join *join, const struct qp_end *end, struct res
 	const struct snapshot *snapshot = &join->cluster.all->list[end->host];
 	json_object *object;
 
-	object = snapshots_line_at(join->cluster.all, snapshot, join->cluster.qps[end->data].offset);
+	object = snapshots_line_at(join->cluster.all, snapshot,
+				   join->cluster.qps[end->data].offset);
 	row->query = &join->check->printers[CHECK_QP];
 	if (object)
 		saved_row(&join->builder, object, snapshot->host, snapshot->diag, row);
@@ -120,7 +121,9 @@ static void note_wait(struct join *join, const struct qp_end *end, __u32 host,
 	struct target **slot, *target = rd_alloc(sizeof(*target));
 	__u32 pid = peer ? join->cluster.qps[peer->data].pid : 0;
 
-	*target = (struct target){ host, host == NO_HOST ? end->dst : in6addr_any, 0, NO_HOST, end };
+	*target = (struct target){
+		host, host == NO_HOST ? end->dst : in6addr_any, 0, NO_HOST, end
+	};
 	slot = rd_need(tsearch(target, &join->targets, target_cmp));
 	if (*slot != target)
 		free(target);
@@ -154,7 +157,8 @@ static bool was_connected(const struct join *join, const struct qp_end *end, __u
 static bool judge_pair(struct join *join, const struct qp_end *end, const struct qp_end *peer)
 {
 	struct cluster *cluster = &join->cluster;
-	const struct cluster_qp *ours = &cluster->qps[end->data], *theirs = &cluster->qps[peer->data];
+	const struct cluster_qp *ours = &cluster->qps[end->data];
+	const struct cluster_qp *theirs = &cluster->qps[peer->data];
 	char text[128];
 
 	if (theirs->mtu && ours->mtu > theirs->mtu) {
@@ -224,7 +228,8 @@ static void report_most(struct join *join)
 
 	owner = owner_of(join, most->pid == SEVERAL ? NULL : most->peer);
 	finding = finding_about(join, KIND_WAITED_FOR, most->end, "",
-				rd_format("%u of the %u hosts that are waiting wait for %s%s. Look there first.",
+				rd_format("%u of the %u hosts that are waiting wait for %s%s. "
+					  "Look there first.",
 					  most->waiters, join->waiters, name, owner));
 	if (finding)
 		findings_add(&join->check->found, finding);

@@ -101,7 +101,8 @@ static void put_runs(struct nlmsghdr *nlh, const struct res_field *field, json_o
 
 		entry = mnl_attr_nest_start(nlh, RES_ATTR(RES_QP_ENTRY));
 		mnl_attr_put_u32(nlh, RES_ATTR(MIN_RANGE), first);
-		mnl_attr_put_u32(nlh, RES_ATTR(MAX_RANGE), *end ? strtoul(end + 1, NULL, 10) : first);
+		mnl_attr_put_u32(nlh, RES_ATTR(MAX_RANGE),
+				 *end ? strtoul(end + 1, NULL, 10) : first);
 		mnl_attr_nest_end(nlh, entry);
 	}
 	mnl_attr_nest_end(nlh, list);
@@ -169,7 +170,8 @@ static void load_member(struct res_builder *builder, const struct res_row *row,
 
 	if (is_address(field)) {
 		if (is_string && strstr(field->name, "addr"))
-			put_address(builder->nlh, row, field, object, json_object_get_string(value));
+			put_address(builder->nlh, row, field, object,
+				    json_object_get_string(value));
 	} else if (json_object_is_type(value, json_type_array)) {
 		load_array(builder, field, value);
 	} else if (is_text || type == &res_type_hex) {

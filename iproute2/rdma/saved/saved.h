@@ -26,10 +26,10 @@ static inline int saved_unsupported(void)
 	return -EOPNOTSUPP;
 }
 
-#define log_read(check, path, since) saved_unsupported()
-#define snapshots_open(rd, path) saved_unsupported()
-#define snapshots_close(rd) saved_unsupported()
-#define snapshots_check(check) saved_unsupported()
+#define log_read(...) saved_unsupported()
+#define snapshots_open(...) saved_unsupported()
+#define snapshots_close(...) saved_unsupported()
+#define snapshots_check(...) saved_unsupported()
 
 #endif
 

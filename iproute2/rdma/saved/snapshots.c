@@ -26,7 +26,8 @@ struct stream {
 
 static int stream_cmp(const void *left, const void *right)
 {
-	return strcmp(((const struct stream *)left)->prefix, ((const struct stream *)right)->prefix);
+	return strcmp(((const struct stream *)left)->prefix,
+		      ((const struct stream *)right)->prefix);
 }
 
 static struct stream *stream_of(void **streams, const char *prefix)
@@ -166,7 +167,8 @@ static void check_source(struct rd *rd, const char *path, FILE *file, bool seeka
 		if (all->list[i].whole || !all->list[i].host)
 			continue;
 
-		all->failed |= lines_error(lines, "The snapshot of %s from line %zu is cut off or has lost lines, and is left out",
+		all->failed |= lines_error(lines, "The snapshot of %s from line %zu is cut off "
+					   "or has lost lines, and is left out",
 					   all->list[i].host, all->list[i].line);
 	}
 }
@@ -213,7 +215,8 @@ static void check_path(struct rd *rd, const char *path)
 	}
 
 	for (i = 0; i < count; i++) {
-		snprintf(name, sizeof(name), "%s%s%s", path, strchr(path, '\0')[-1] == '/' ? "" : "/",
+		snprintf(name, sizeof(name), "%s%s%s", path,
+			 strchr(path, '\0')[-1] == '/' ? "" : "/",
 			 entries[i]->d_name);
 		check_file(rd, name);
 		free(entries[i]);

@@ -61,6 +61,7 @@ TEST_F(once, object_of_a_driver_is_counted_and_is_no_empty_success)
 static void probe(const struct softdev *dev)
 {
 	struct ibv_qp_init_attr attr = { .cap = { 1, 1, 1, 1, 1 << 20 }, .qp_type = IBV_QPT_RC };
+	struct ibv_ah_attr path = { .grh.sgid_index = 200, .is_global = 1, .port_num = 1 };
 	struct ibv_context *ctx = new_context(dev);
 	struct ibv_pd *pd = new_pd(ctx);
 
@@ -74,8 +75,7 @@ static void probe(const struct softdev *dev)
 	must(!ibv_reg_mr(pd, (void *)4096, 4096, IBV_ACCESS_LOCAL_WRITE));
 
 	/* Which GIDs work */
-	must(!ibv_create_ah(pd, &(struct ibv_ah_attr){ .grh.sgid_index = 200, .is_global = 1,
-							 .port_num = 1 }));
+	must(!ibv_create_ah(pd, &path));
 
 	/* The most inline data, and then the QP that does the work */
 	attr.send_cq = new_cq(ctx);

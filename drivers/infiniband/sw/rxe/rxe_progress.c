@@ -9,16 +9,16 @@
 #include "rxe.h"
 #include "rxe_queue.h"
 
-/* The indexes are in memory that the user can write, and queue_count() masks them. */
 static u32 entries(const struct rxe_queue *queue)
 {
+	/* The indexes are in memory that the user can write, and queue_count() masks them */
 	return data_race(queue_count(queue, queue->type));
 }
 
 static u8 waiting_for(const struct rxe_qp *qp)
 {
-	u32 acked = data_race(qp->comp.psn);
-	enum ib_qp_state state = data_race(qp->attr.qp_state);
+	u32 acked = data_race(qp->comp.psn); /* The tasks of the QP keep running */
+	enum ib_qp_state state = data_race(qp->attr.qp_state); /* So can a modify */
 
 	if (qp->ibqp.qp_type != IB_QPT_RC || (state != IB_QPS_RTS && state != IB_QPS_SQD))
 		return 0;
@@ -71,23 +71,31 @@ int rxe_fill_res_qp_entry(struct sk_buff *msg, struct ib_qp *ibqp)
 int rxe_fill_res_cq_entry(struct sk_buff *msg, struct ib_cq *ibcq)
 {
 	struct rxe_cq *cq = to_rcq(ibcq);
+	unsigned long flags;
+	u32 count;
 
 	if (!rdma_nl_wants_progress(msg))
 		return 0;
 
 	/* A resize replaces the queue's buffer under this lock */
-	guard(spinlock_irqsave)(&cq->cq_lock);
-	return nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CQ_PENDING, entries(cq->queue));
+	spin_lock_irqsave(&cq->cq_lock, flags);
+	count = entries(cq->queue);
+	spin_unlock_irqrestore(&cq->cq_lock, flags);
+	return nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_CQ_PENDING, count);
 }
 
 int rxe_fill_res_srq_entry(struct sk_buff *msg, struct ib_srq *ibsrq)
 {
 	struct rxe_srq *srq = to_rsrq(ibsrq);
+	unsigned long flags;
+	u32 count;
 
 	if (!rdma_nl_wants_progress(msg))
 		return 0;
 
 	/* A resize replaces the queue's buffer under this lock */
-	guard(spinlock_irqsave)(&srq->rq.consumer_lock);
-	return nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_SRQ_POSTED, entries(srq->rq.queue));
+	spin_lock_irqsave(&srq->rq.consumer_lock, flags);
+	count = entries(srq->rq.queue);
+	spin_unlock_irqrestore(&srq->rq.consumer_lock, flags);
+	return nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_SRQ_POSTED, count);
 }

@@ -34,18 +34,23 @@ static u32 count_valid(const void *flags, size_t stride, u32 size, u32 from, int
 }
 
 /* Flags have one or two bytes, and SIW_WQE_VALID is in the least significant. */
-#define COUNT_VALID(ring, size, from, step)						\
-	count_valid((const u8 *)&(ring)->flags +					\
-		    (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? sizeof((ring)->flags) - 1 : 0),	\
-		    sizeof(*(ring)), size, from, step)
+#define COUNT_VALID(entries, size, from, step) ({					\
+	typeof(entries) ring = (entries);						\
+											\
+	count_valid((const u8 *)&ring->flags +						\
+		    (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? sizeof(ring->flags) - 1 : 0),	\
+		    sizeof(*ring), size, from, step);					\
+})
 
 /* A work request leaves the send queue when it starts. A read then waits in the ORQ. */
 static u32 sq_pending(struct siw_qp *qp)
 {
 	const struct siw_wqe *wqe = tx_wqe(qp);
-	u8 opcode = data_race(wqe->sqe.opcode);
-	u32 count = COUNT_VALID(qp->sendq, qp->attrs.sq_size, data_race(qp->sq_get), 1);
+	u8 opcode = data_race(wqe->sqe.opcode); /* The QP keeps sending */
+	u32 next = data_race(qp->sq_get); /* A stale index only skews the count */
+	u32 count = COUNT_VALID(qp->sendq, qp->attrs.sq_size, next, 1);
 
+	/* The request that is being sent is in neither queue */
 	if (data_race(wqe->wr_status) != SIW_WR_IDLE && opcode != SIW_OP_READ_RESPONSE &&
 	    opcode != SIW_OP_READ && opcode != SIW_OP_READ_LOCAL_INV)
 		count++;
@@ -122,6 +127,7 @@ static int put_tcp_info(struct sk_buff *msg, const struct tcp_info *info)
 int siw_fill_res_qp_entry(struct sk_buff *msg, struct ib_qp *base_qp)
 {
 	struct siw_qp *qp = to_siw_qp(base_qp);
+	u32 next = data_race(qp->rq_get); /* A stale index only skews the count */
 	struct tcp_info info;
 
 	if (!rdma_nl_wants_progress(msg))
@@ -130,7 +136,7 @@ int siw_fill_res_qp_entry(struct sk_buff *msg, struct ib_qp *base_qp)
 	if (nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_QP_SQ_PENDING, sq_pending(qp)) ||
 	    (qp->recvq &&
 	     nla_put_u32(msg, RDMA_NLDEV_ATTR_RES_QP_RQ_POSTED,
-			 COUNT_VALID(qp->recvq, qp->attrs.rq_size, data_race(qp->rq_get), 1))))
+			 COUNT_VALID(qp->recvq, qp->attrs.rq_size, next, 1))))
 		return -EMSGSIZE;
 	return get_tcp_info(qp, &info) ? put_tcp_info(msg, &info) : 0;
 }
