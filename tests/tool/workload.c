@@ -329,14 +329,18 @@ static void reject(char **args)
 static void knock(char **args)
 {
 	struct rdma_event_channel *channel = cm_channel();
-	struct rdma_conn_param param = {};
+	static struct rdma_conn_param param;
+	static struct ibv_context *verbs;
 	struct rdma_cm_id *id;
 
 	for (int i = atoi(args[2]); i > 0; i--) {
 		id = cm_new_id(channel);
 		cm_resolve(id, NULL, args[0], atoi(args[1]));
-		if (!param.qp_num)
-			param.qp_num = new_qp(new_pd(id->verbs), new_cq(id->verbs), NULL)->qp_num;
+		/* All knocks on a device share one QP. */
+		if (verbs != id->verbs) {
+			verbs = id->verbs;
+			param.qp_num = new_qp(new_pd(verbs), new_cq(verbs), NULL)->qp_num;
+		}
 		/* siw knows at once. */
 		if (!rdma_connect(id, &param))
 			cm_expect(id->channel, RDMA_CM_EVENT_REJECTED);
