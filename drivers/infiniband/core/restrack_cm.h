@@ -139,13 +139,13 @@ struct rdma_restrack_cm {
 	struct rdma_restrack_cm_event last;
 	struct rdma_restrack_cm_phase now;
 	struct rdma_restrack_cm_close close;
+	u8 role;
+	bool has_listener;
 	const atomic_t *backlog_left;
 	u32 listener;
 	u32 qp_num;
 	u32 qp_serial;
 	u32 request_stats[RESTRACK_CM_NUM_REQUEST_STATS];
-	u8 role;
-	bool has_listener;
 	unsigned long closing;
 };
 

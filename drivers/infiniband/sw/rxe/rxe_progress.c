@@ -25,8 +25,8 @@ static u8 waiting_for(const struct rxe_qp *qp)
 	/* Pairs with rxe_progress_sent() */
 	if (psn_compare(smp_load_acquire(&qp->progress.next_psn), acked) <= 0)
 		return 0;
-	return rxe_progress_in_rnr(&qp->progress, acked) ? RDMA_NL_QP_WAITING_RECEIVER :
-							   RDMA_NL_QP_WAITING_ACK;
+	return rxe_progress_in_rnr(&qp->progress) ? RDMA_NL_QP_WAITING_RECEIVER :
+						    RDMA_NL_QP_WAITING_ACK;
 }
 
 static u64 idle_ms(const struct rxe_progress *progress, bool waiting)

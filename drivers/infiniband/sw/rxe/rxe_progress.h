@@ -17,27 +17,26 @@ struct sk_buff;
  * struct rxe_progress - what a QP has moved since it was last reset
  * @tx_bytes: the payload of requests and of read responses, each counted once
  * @rx_bytes: the payload that has been accepted
- * @retransmits: how often the send queue was rewound after a loss
- * @rnr_naks: how many RNR NAKs have arrived
  * @send_time: when an acknowledgment last covered new packets, or a packet was
  *	sent while none was outstanding; in jiffies
  * @recv_time: when the responder last accepted or answered a request
- * @rnr_time: when the last RNR NAK arrived
- * @rnr_psn: the PSN of that NAK
+ * @rnr_time: when the last RNR NAK arrived; the low half of jiffies
+ * @retransmits: how often the send queue was rewound after a loss
+ * @rnr_naks: how many RNR NAKs have arrived
  * @next_psn: the first PSN that has never been sent
  *
  * The receive task writes @recv_time, both tasks add to the bytes, and the send
- * task writes the rest.
+ * task writes the rest. With one more member, struct rxe_qp would pass 2 KiB, and
+ * take twice the memory.
  */
 struct rxe_progress {
 	atomic64_t tx_bytes;
 	atomic64_t rx_bytes;
-	unsigned long retransmits;
-	unsigned long rnr_naks;
 	unsigned long send_time;
 	unsigned long recv_time;
-	unsigned long rnr_time;
-	u32 rnr_psn;
+	u32 rnr_time;
+	u32 retransmits;
+	u32 rnr_naks;
 	u32 next_psn;
 };
 
@@ -77,24 +76,25 @@ static inline void rxe_progress_acked(struct rxe_progress *progress)
 	WRITE_ONCE(progress->send_time, jiffies);
 }
 
-static inline void rxe_progress_rnr_nak(struct rxe_progress *progress, u32 psn)
+static inline void rxe_progress_rnr_nak(struct rxe_progress *progress)
 {
-	WRITE_ONCE(progress->rnr_psn, psn);
 	WRITE_ONCE(progress->rnr_time, jiffies);
 	WRITE_ONCE(progress->rnr_naks, progress->rnr_naks + 1);
 }
 
-/* Has the peer just refused the oldest outstanding request, @psn, with an RNR NAK? */
-static inline bool rxe_progress_in_rnr(const struct rxe_progress *progress, u32 psn)
+/* Has the peer just sent an RNR NAK, and acknowledged nothing since? */
+static inline bool rxe_progress_in_rnr(const struct rxe_progress *progress)
 {
-	return READ_ONCE(progress->rnr_naks) && READ_ONCE(progress->rnr_psn) == psn &&
-	       jiffies - READ_ONCE(progress->rnr_time) < RXE_RNR_VALID;
+	u32 age = (u32)jiffies - READ_ONCE(progress->rnr_time);
+
+	return READ_ONCE(progress->rnr_naks) && age < RXE_RNR_VALID &&
+	       age <= jiffies - READ_ONCE(progress->send_time);
 }
 
-/* The send queue is rewound to @psn. What follows an RNR NAK was not lost. */
-static inline void rxe_progress_retry(struct rxe_progress *progress, u32 psn)
+/* The send queue is rewound. What follows an RNR NAK was not lost. */
+static inline void rxe_progress_retry(struct rxe_progress *progress)
 {
-	if (!rxe_progress_in_rnr(progress, psn))
+	if (!rxe_progress_in_rnr(progress))
 		WRITE_ONCE(progress->retransmits, progress->retransmits + 1);
 }
 
