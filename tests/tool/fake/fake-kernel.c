@@ -210,6 +210,9 @@ static int answer(struct nlmsghdr *nlh, bool dump)
 	case RDMA_NLDEV_CMD_RES_QP_GET:
 		err = dump_qps(nlh);
 		break;
+	case RDMA_NLDEV_CMD_RES_CTX_GET:
+		mnl_attr_nest_end(nlh, mnl_attr_nest_start(nlh, RDMA_NLDEV_ATTR_RES_CTX));
+		return 0;
 	case RDMA_NLDEV_CMD_STAT_GET:
 		err = dump ? dump_counters(nlh) : get_counter(nlh);
 		break;
