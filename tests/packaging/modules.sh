@@ -12,7 +12,7 @@ DEBS=$BUILT/out/deb
 README=${README:-/repo/README.md}
 PACKAGE=rdma-restrack-modules-$RELEASE
 OURS=/usr/lib/$PACKAGE/$RELEASE
-LOADED='ib_core ib_uverbs iw_cm rdma_cm rdma_rxe rdma_ucm'
+LOADED='ib_core ib_uverbs iw_cm nvme_rdma rdma_cm rdma_rxe rdma_ucm'
 AT_BOOT=/etc/systemd/system/sysinit.target.wants/rdma-restrack.service
 
 loaded() { cut -d' ' -f1 /proc/modules | sort; }
@@ -55,8 +55,8 @@ installs() {
 
 holds_what_the_series_changes() {
 	cd "$OURS"
-	[ "$(echo *.ko)" = "$(printf '%s.ko\n' ib_{core,mthca,uverbs} iw_{cm,cxgb4} mlx5_ib rdma_{cm,rxe,ucm} siw |
-		paste -sd' ')" ]
+	[ "$(echo *.ko)" = "$(printf '%s.ko\n' ib_{core,iser,mthca,srp,uverbs} iw_{cm,cxgb4} mlx5_ib \
+		nvme{,t}_rdma rdma_{cm,rxe,ucm} rpcrdma siw | paste -sd' ')" ]
 }
 
 names_a_process() {
@@ -145,7 +145,7 @@ names_the_workloads() {
 	grep 'device siw0 needs siw' /tmp/said
 }
 
-# Every module of Debian's that rests on the core. Three are ours, and modprobe must know.
+# Every module of Debian's that rests on the core. Some are ours, and modprobe must know.
 the_rest_loads() {
 	local before modules
 	before=$(loaded)
@@ -154,7 +154,7 @@ the_rest_loads() {
 	[ ${#modules[@]} -gt 30 ]
 	modprobe -a "${modules[@]}"
 	[ -z "$(comm -13 <(loaded) <(printf '%s\n' "${modules[@]//-/_}" | sort))" ]
-	[ "$(ours)" = 'ib_core ib_mthca ib_uverbs iw_cm iw_cxgb4 mlx5_ib rdma_cm rdma_rxe rdma_ucm siw' ]
+	diff <(ours | tr ' ' '\n') <(basename -s .ko "$OURS"/*.ko | sort)
 	# One adapter's driver stays, to be swapped.
 	grep -vxFf <(echo "$before" && echo ib_mthca) <(cut -d' ' -f1 /proc/modules) |
 		grep -xFf <(printf '%s\n' "${modules[@]//-/_}") | xargs /bb/rmmod

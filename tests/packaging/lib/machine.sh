@@ -25,8 +25,8 @@ set_up_machine() {
 	/bb/mount -t securityfs securityfs /sys/kernel/security
 	echo /sbin/modprobe >/proc/sys/kernel/modprobe
 	touch /var/lib/dpkg/status
-	for package in iproute2 kmod openssl; do installed $package 1; done
-	for package in libc6 libcap2 libmnl0; do installed $package 99:1; done
+	for package in iproute2 kmod logrotate openssl; do installed $package 1; done
+	for package in libc6 libcap2 libjson-c5 libmnl0; do installed $package 99:1; done
 	installed "linux-image-$RELEASE" "$(kernel_version)"
 }
 
