@@ -93,7 +93,7 @@ as_agent() {
 }
 
 agent() {
-	recipe 'A monitoring agent' as_agent +net_admin,+sys_ptrace
+	recipe 'A monitoring agent' as_agent +net_admin,+sys_ptrace,+dac_read_search
 	says '^rdma_pinned_bytes\{rdma_job="slurm/1",device="rxe0"\} 41[0-9]{5}$'
 	says '^rdma_findings\{rdma_job="slurm/1",kind="leak",severity="warning"\} 1$'
 	says '^rdma_connections\{rdma_job="slurm/3",device="-",phase="idle"\} 1$'

@@ -131,11 +131,11 @@ holders_have_a_job_and_an_owner() {
 	start name live open rxe0
 	live=$PID
 	start open siw0 listen 0.0.0.0 7700 orphan loader
-	rows 1 "pid $live comm live fd 3 dev rxe0 ctxn $N uid 1000 cgroup /holders owner user" \
+	rows 1 "pid $live comm live fd 3 dev rxe0 ctxn $N uid 1000 cgroup /holders owner user state sleeping" \
 		-d res show holders not owner exited
 	succeeds -d res show holders owner exited cgroup /holders uid user
-	has 1 "pid $PID .* dev siw0 ctxn $N .* owner exited"
-	has 1 "pid $PID .* cm-idn $N .* owner exited"
+	has 1 "pid $PID .* dev siw0 ctxn $N .* owner exited state sleeping"
+	has 1 "pid $PID .* cm-idn $N .* owner exited state sleeping"
 }
 
 live_owner_is_followed() {
@@ -180,6 +180,11 @@ removed_cgroup_is_not_none() {
 	leak_in /ended
 	id=$(stat -c %i $CGROUPS/ended)
 	await rmdir $CGROUPS/ended
+	rows 1 ".* uid 0 cgroup /ended age .*" -d res show ctx cgroup /ended
+	none res show ctx cgroup /another
+
+	# The kernel keeps the path from a reader in another cgroup namespace.
+	local JOB=$CGROUPS/reader READER=(in_job unshare -C)
 	rows 1 ".* uid 0 cgroup-id $id age .*" -d res show ctx
 	rows 1 "cgroup - cgroup-id $id ctx 1 leaked 1 .*" res show usage
 	refused 'whose cgroup has been removed' res show ctx cgroup /ended

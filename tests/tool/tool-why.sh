@@ -52,7 +52,7 @@ connection_and_qp_lead_to_each_other() {
 
 usage_has_the_pinned_bytes() {
 	start open rxe0 setuid 1000 memlock 65536
-	rows 1 "pid $PID .* mr 16 .* mr-bytes 1024 mr-pinned 65536" res show usage by pid
+	rows 1 "pid $PID .* mr 16 .* mr-bytes 1024 mr-pinned 65536" res show usage by pid not owner kernel
 	grep -qE '^VmPin:\s+64 kB' "/proc/$PID/status"
 	rows 1 ".* failures 1 failed-type mr failed-errno 12 failed-cause memlock .*" -d res show ctx
 	rows 1 ".* access local-write kind pinned iova 0x[0-9a-f]+" -d res show mr pid "$PID" limit 1

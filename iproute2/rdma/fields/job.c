@@ -290,7 +290,8 @@ static enum res_state recorded_cgroup(const struct res_row *row,
 	if (value->str && (strcmp(value->str, "/") || !cgroup_has_v1()))
 		return RES_FOUND;
 
-	if (!kept_path(row, record))
+	/* The kernel's path does not cover a v1 hierarchy that has no controller. */
+	if (!kept_path(row, record) || (value->str && !strcmp(kept_path(row, record), "/")))
 		return value->str ? RES_UNCERTAIN : RES_REMOVED;
 
 	value->str = kept_path(row, record);
