@@ -85,10 +85,11 @@ static inline void rxe_progress_rnr_nak(struct rxe_progress *progress)
 /* Has the peer just sent an RNR NAK, and acknowledged nothing since? */
 static inline bool rxe_progress_in_rnr(const struct rxe_progress *progress)
 {
-	u32 age = (u32)jiffies - READ_ONCE(progress->rnr_time);
+	unsigned long now = jiffies;
+	u32 age = (u32)now - READ_ONCE(progress->rnr_time);
 
 	return READ_ONCE(progress->rnr_naks) && age < RXE_RNR_VALID &&
-	       age <= jiffies - READ_ONCE(progress->send_time);
+	       time_after_eq(now - age, READ_ONCE(progress->send_time));
 }
 
 /* The send queue is rewound. What follows an RNR NAK was not lost. */
