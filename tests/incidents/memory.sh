@@ -68,6 +68,7 @@ storm_is_summarised() {
 	echo "resident: $before kB, then $(resident) kB"
 	(($(resident) < before * 5 / 4))
 	quiet
+	jq -sc 'group_by(.kind) | map([.[0].kind, length, (map(.count) | add)])' $LOG
 	jq -s . $LOG | holds 'length < 120 and any(.kind == "storm") and (map(.count) | add) == 2200'
 }
 

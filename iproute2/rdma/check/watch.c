@@ -209,7 +209,12 @@ void watch_event(struct watch *watch, int event, const struct res_row *row)
 		note_exit(watch, row);
 
 	rule = check_judge(check, row, refusal ? REFUSAL : CHANGE, note);
-	if (!rule || (!history_is_new(&watch->history, rule->kind, row) && !refusal))
+	if (!rule)
+		return;
+
+	/* Each refusal counts, but a connect that fails at once is a change too. */
+	if (!history_is_new(&watch->history, rule->kind, row) &&
+	    (!refusal || rule->kind == KIND_CONNECT_FAILED))
 		return;
 
 	/* These two matter for findings of other kinds. report() applies the filter. */

@@ -25,7 +25,11 @@ static void count(struct ib_uobject *uobj, int objects)
 
 static int UVERBS_HANDLER(MOCK_CREATE)(struct uverbs_attr_bundle *attrs)
 {
-	count(uverbs_attr_get_uobject(attrs, MOCK_HANDLE), 1);
+	struct ib_uobject *uobj = uverbs_attr_get_uobject(attrs, MOCK_HANDLE);
+
+	/* uverbs calls destroy() only if there is an object. */
+	uobj->object = uobj;
+	count(uobj, 1);
 	return 0;
 }
 
