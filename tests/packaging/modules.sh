@@ -179,7 +179,8 @@ now_and_at_boot_are_apart() {
 follows_the_readme() {
 	cd "$BUILT"
 	run_lines "$(machine_lines "$README" 'Using it' 1)"
-	[ "$(ours)" = "${LOADED/ib_core/ib_core ib_mthca}" ]
+	# The workloads have left the NVMe target loaded.
+	diff <(ours | tr ' ' '\n') <(tr ' ' '\n' <<<"$LOADED ib_mthca nvmet_rdma" | sort)
 }
 
 # Debian's rdma prints nothing here, and succeeds.
