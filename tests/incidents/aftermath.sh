@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # What lasts after an incident: the log, the metrics up to an alert, and snapshots.
-# lab: FLAVOR=debian BOOT=memory
+# lab: FLAVOR=debian BOOT=aftermath
 # needs: scripts/build/daemons
 # shellcheck source=tests/incidents/lib.sh
 . /repo/tests/incidents/lib.sh
@@ -55,21 +55,21 @@ storm() {
 	local i steps=()
 	for i in $(seq "$1" "$2"); do steps+=(name "p$i" knock "${IP[siw0]}" 7999 1); done
 	start "${steps[@]}"
-	sleep 5
+	await is_waiting "$MONITOR"
 }
 
+# The recorder keeps at most 2,048 findings, of about 1.3 KB each. All of them would take 8 MB.
 storm_is_summarised() {
-	local before
+	local before first
 	ulimit -n 8192
 	record
-	storm 1 1100
 	before=$(resident)
-	storm 1101 2200
+	for first in $(seq 1 1000 6000); do storm "$first" $((first + 999)); done
 	echo "resident: $before kB, then $(resident) kB"
-	(($(resident) < before * 5 / 4))
+	(($(resident) - before < 4500))
 	quiet
 	jq -sc 'group_by(.kind) | map([.[0].kind, length, (map(.count) | add)])' $LOG
-	jq -s . $LOG | holds 'length < 120 and any(.kind == "storm") and (map(.count) | add) == 2200'
+	jq -s . $LOG | holds 'length < 150 and any(.kind == "storm") and (map(.count) | add) == 6000'
 }
 
 prometheus_has() {
