@@ -16,7 +16,7 @@ CACHE=$(realpath -m "${RESTRACK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rdma-rest
 MINE=$CACHE/checkouts/$(basename "$REPO" | tr -s ' \t~^:?*[\134' _)-$(sha1sum <<<"$REPO" | cut -c1-8)
 DEFAULT_BASE=6.12
 # The first point releases that the series is known to fit
-declare -A OLDEST=([6.12]=117 [7.3]=4)
+declare -A OLDEST=([6.12]=117 [7.3]=4 [6.1]=197)
 JOBS=${JOBS:-$(nproc)}
 export CCACHE_DIR=$CACHE/ccache CCACHE_DEPEND=1
 
@@ -63,9 +63,9 @@ if [ -n "${KERNEL_SRC:-}" ]; then
 	if [ -z "${BASE:-}" ]; then
 		their_version=$(version_of "$KERNEL_SRC")
 		BASE=${their_version%.*}
-		[[ $BASE = 6.12 || $BASE = 7.3 ]] ||
-			die "$KERNEL_SRC is Linux $BASE, and the series supports 6.12 and 7.3" \
-				"BASE=6.12 or BASE=7.3 tries that form of the series all the same."
+		[ -n "${OLDEST[$BASE]:-}" ] ||
+			die "$KERNEL_SRC is Linux $BASE, and the series supports 6.12, 7.3 and 6.1" \
+				"BASE= with one of those tries that form of the series all the same."
 		((${their_version##*.} >= ${OLDEST[$BASE]})) ||
 			die "$KERNEL_SRC is Linux $their_version, and the oldest $BASE that works is $BASE.${OLDEST[$BASE]}" \
 				"Update that tree. BASE=$BASE tries the series on it all the same."
@@ -73,13 +73,32 @@ if [ -n "${KERNEL_SRC:-}" ]; then
 fi
 export BASE=${BASE:-$DEFAULT_BASE}
 
-case $BASE in
-6.12 | 7.3) ;;
-*) die "BASE=$BASE is not supported; use 6.12 or 7.3" ;;
-esac
+[ -n "${OLDEST[$BASE]:-}" ] || die "BASE=$BASE is not supported; use 6.12, 7.3 or 6.1"
 case ${STOCK:=0} in
 0 | 1) ;;
 *) die "STOCK=$STOCK is not understood; use STOCK=1 or leave it out" ;;
+esac
+
+# debian_arch NAME: what Debian calls that machine.
+debian_arch() { sed 's/^x86\(_64\)\?$/amd64/; s/^aarch64$/arm64/' <<<"$1"; }
+
+# build_for ARCH: set CROSS to the prefix of its compiler, which is empty for this machine's.
+build_for() {
+	TARGET=$1 CROSS=
+	[ "$TARGET" != "$HOST" ] || return 0
+	[[ $TARGET = arm64 || $TARGET = amd64 ]] || die "ARCH=$TARGET is not supported; use amd64 or arm64"
+	CROSS=$(sed 's/amd64/x86_64/; s/arm64/aarch64/' <<<"$TARGET")-linux-gnu-
+}
+
+HOST=$(debian_arch "$(uname -m)")
+# Kbuild has other names for the machines, and must not see ARCH.
+export LAB_ARCH=${ARCH:-${LAB_ARCH:-$HOST}}
+unset ARCH
+build_for "$(debian_arch "$LAB_ARCH")"
+OUT+=${CROSS:+/$TARGET}
+case $TARGET-${PAGES:=4k} in
+*-4k | arm64-16k) ;;
+*) die "PAGES=$PAGES is not supported; arm64 has 4k and 16k, and amd64 has 4k" ;;
 esac
 
 mkdir -p "$OUT/log" "$MINE"
@@ -125,9 +144,23 @@ src() { git -C "$SRC" "$@"; }
 # iproute2 6.1 has no port: a generated first patch brings its rdma up to the default base's.
 is_backport() { [[ $PROJECT = iproute2 && $VERSION = 6.1 ]]; }
 
+# Linux 6.1 gets the whole series as one commit: see scripts/series/flat.
+is_flat() { [[ $PROJECT = linux && $VERSION = 6.1 ]]; }
+
 refuse_backport() {
 	! is_backport || die "iproute2 6.1 serves only for make quilt, tool and deb" \
 		"Its series is generated from that of $PRIMARY; work on that."
+}
+
+# Sets COMPILE[] to the C compiler of programs for ARCH, and points pkg-config at its libraries.
+find_compiler() {
+	local root
+	COMPILE=(gcc)
+	[ -n "$CROSS" ] || return 0
+	"$SCRIPTS/build/packages" "gcc-$(tr _ - <<<"${CROSS%-}")"
+	root=$("$SCRIPTS/build/root")
+	COMPILE=("${CROSS}gcc" "--sysroot=$root")
+	export PKG_CONFIG_LIBDIR=$root/usr/lib/${CROSS%-}/pkgconfig PKG_CONFIG_SYSROOT_DIR=$root
 }
 
 # lock FILE WHAT: held until this script and its children have exited.

@@ -2,9 +2,16 @@
 # shellcheck shell=bash
 # Readers for patches/ and the state of a work tree. docs/building.md has the format.
 
+# Not a person: make series SUBMITTER=... puts one in its place.
+# shellcheck disable=SC2034 # for the scripts that make commits
+IDENT="RDMA resource tracking series <restrack@example.invalid> 946684800 +0000"
+
+# The base whose patches are read
+stored_base() { if is_flat; then echo "$PRIMARY"; else echo "$VERSION"; fi; }
+
 # The [posting] lines and the patches of this base, in order.
 series_lines() {
-	awk -v base="$VERSION" 'NF && !/^#/ && (NF == 1 || $2 == base) { print $1 }' "$PATCHES/series"
+	awk -v base="$(stored_base)" 'NF && !/^#/ && (NF == 1 || $2 == base) { print $1 }' "$PATCHES/series"
 }
 
 series_names() { series_lines | sed '/^\[/d'; }
@@ -28,7 +35,7 @@ carried_count() { series_postings | sed -n 's/^carried //p'; }
 
 # parse PROGRAM: read the stored series with parse.awk, and run PROGRAM.awk on the result.
 parse() {
-	env PATCHES="$PATCHES" FILES="$FILES" VERSION="$VERSION" PRIMARY="$PRIMARY" LC_ALL=C \
+	env PATCHES="$PATCHES" FILES="$FILES" VERSION="$(stored_base)" PRIMARY="$PRIMARY" LC_ALL=C \
 		SCRATCH="$TMP/parse$BASHPID" \
 		awk -f "$SCRIPTS/series/parse.awk" -f "$SCRIPTS/series/$1.awk" "$PATCHES/series"
 }
@@ -93,7 +100,7 @@ rehearse() {
 			die "$REHEARSED is already patched: it has $path"
 	done <"$TMP/patches/.paths"
 	mkdir -p "$SRC"
-	for path in Makefile MAINTAINERS $(diff_paths "$TMP"/patches/*/diff); do
+	for path in Makefile MAINTAINERS $(diff_paths "$TMP"/patches/*/diff "$PATCHES/$VERSION"/*.diff); do
 		[ ! -f "$REHEARSED/$path" ] || (cd "$REHEARSED" && cp --parents -p "$path" "$SRC")
 	done
 	commit_base "$SRC" "Linux $(version_of "$REHEARSED")"
@@ -130,11 +137,16 @@ refuse_orphaned_ports() {
 	done
 }
 
+# What a port depends on. Which hunks fit a flat base depends on their context too.
+port_stamp() {
+	if is_flat; then parse upstream | digest; else parse ported; fi
+}
+
 # Fail if the shared patches have changed since this base was ported. This needs no source.
 check_port() {
 	local stamp
 	refuse_orphaned_ports
-	stamp=$(parse ported) && [ "$stamp" = "$(cat "$PATCHES/$VERSION/ported" 2>/dev/null)" ] && return
+	stamp=$(port_stamp) && [ "$stamp" = "$(cat "$PATCHES/$VERSION/ported" 2>/dev/null)" ] && return
 	die "the series has changed since it was ported to $VERSION" \
 		"make port $(base_setting)=$VERSION PROJECT=$PROJECT ports it again."
 }

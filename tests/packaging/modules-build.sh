@@ -68,7 +68,7 @@ check "a release that is too old" fails_with 'the oldest 6.12 that works is' for
 check "a kernel that is not Debian's" fails_with 'is not the release of' deb KERNEL_RELEASE=6.8.0-45-generic
 check "a key without a certificate" fails_with 'give both' deb SIGN_KEY=key
 if [ "$("$SCRIPTS/build/flavor")" = debian ]; then
-	kernel=$("$SCRIPTS/modules/fetch" "$(lab_release)" "$STORE/binary")
+	kernel=$("$SCRIPTS/modules/fetch" "$(lab_release)" "$(lab_binary)")
 	check "a key that cannot sign" \
 		fails_with 'cannot sign with' deb KERNEL_RELEASE=lab SIGN_KEY=/dev/null SIGN_CERT=/dev/null
 	check "the source of another point release" \

@@ -118,7 +118,7 @@ trace() {
 
 calls() { grep -cE -- "$1" "$WORK/trace" || true; }
 
-is_waiting() { [[ $(<"/proc/$1/syscall") = '271 '* ]]; }
+is_waiting() { [[ $(<"/proc/$1/syscall") = "${PPOLL:-271} "* ]]; }
 
 # monitor ARG...: start rdma, and return once it is in ppoll(). Sets MONITOR.
 monitor() {

@@ -69,7 +69,7 @@ cluster() {
 	says '^warning +leak +node2 +slurm/1 '
 }
 
-monitor_waits() { grep -qs '^271 ' "/proc/$(pgrep -x rdma)/syscall"; }
+monitor_waits() { grep -qs "^$PPOLL " "/proc/$(pgrep -x rdma)/syscall"; }
 
 log() {
 	local WRAP=("${AS_USER[@]}")

@@ -86,12 +86,18 @@ static void deliver_queue(struct work_struct *work)
 {
 	struct nldev_event_queue *queue =
 		container_of(work, struct nldev_event_queue, work.work);
-	/* Read this first, so that a loss is reported after all earlier events */
-	int lost = atomic_xchg(&queue->lost, 0);
 	struct sock *sk = queue->sk;
 	struct sk_buff_head batch;
-	bool overrun = lost;
 	struct sk_buff *msg;
+	bool overrun;
+	int lost;
+
+	if (!READ_ONCE(queue->started))
+		return;
+
+	/* Read this first, so that a loss is reported after all earlier events */
+	lost = atomic_xchg(&queue->lost, 0);
+	overrun = lost;
 
 	__skb_queue_head_init(&batch);
 	scoped_guard(spinlock_irq, &queue->messages.lock)
@@ -131,13 +137,12 @@ void nldev_event_queue_init(struct nldev_event_queue *queue, struct sock *sk)
 	*queue = (struct nldev_event_queue) { .sk = sk };
 	skb_queue_head_init(&queue->messages);
 	INIT_DELAYED_WORK(&queue->work, deliver_queue);
-	disable_delayed_work(&queue->work);
 }
 
 void nldev_event_queue_start(struct nldev_event_queue *queue)
 {
-	enable_delayed_work(&queue->work);
-	queue_delayed_work(system_dfl_wq, &queue->work, 0);
+	WRITE_ONCE(queue->started, true);
+	mod_delayed_work(system_dfl_wq, &queue->work, 0);
 }
 
 /*

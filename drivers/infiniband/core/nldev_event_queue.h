@@ -15,6 +15,7 @@
  * @bytes: the truesize of the events that are not yet charged to @sk
  * @lost: how many events were dropped since @work last ran
  * @work: delivers @messages and reports @lost
+ * @started: until this is set, @work does nothing
  */
 struct nldev_event_queue {
 	struct sock *sk;
@@ -22,6 +23,7 @@ struct nldev_event_queue {
 	atomic_t bytes;
 	atomic_t lost;
 	struct delayed_work work;
+	bool started;
 };
 
 void nldev_event_queue_init(struct nldev_event_queue *queue, struct sock *sk);

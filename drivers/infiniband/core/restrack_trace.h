@@ -64,9 +64,8 @@ TRACE_EVENT_FN(rdma_res,
 				__field(pid_t, owner_pid)
 				__field(u8, event)
 				__field(u8, type)
-				__string(owner, event->res->user ?
-						rdma_restrack_owner_comm(event->res) :
-						event->res->kern_name)),
+				__array(char, owner, sizeof_field(struct rdma_restrack_entry,
+								  kern_name))),
 	       TP_fast_assign(const struct rdma_restrack_entry *res = event->res;
 
 			      strscpy_pad(__entry->dev, event->dev ? event->dev->name : "-");
@@ -76,11 +75,12 @@ TRACE_EVENT_FN(rdma_res,
 						   pid_nr(rdma_restrack_owner_tgid(res)) : 0;
 			      __entry->event = event->kind;
 			      __entry->type = res->type;
-			      __assign_str(owner);),
+			      strscpy_pad(__entry->owner, res->user ?
+					  rdma_restrack_owner_comm(res) : res->kern_name);),
 	       TP_printk("%s %s dev=%s id=%u ctxn=%lld pid=%d owner=%s",
 			 show_event(__entry->event), show_type(__entry->type),
 			 __entry->dev, __entry->id, __entry->ctxn,
-			 __entry->owner_pid, __get_str(owner)),
+			 __entry->owner_pid, __entry->owner),
 	       rdma_restrack_trace_on, rdma_restrack_trace_off);
 
 TRACE_DEFINE_ENUM(IB_QPS_RESET);
