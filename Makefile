@@ -11,10 +11,10 @@ export CMD ARGS
 
 .NOTPARALLEL:
 .PHONY: help packages run test shell guest tool kernel tree generate export port series \
-	quilt apply deb modules dkms test-full bench stress compat coverage
+	quilt apply deb modules dkms source-debs rpm test-full bench stress compat coverage
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
 	@echo
 	@echo '  STOCK=1 uses the unpatched kernel. docs/building.md lists the other settings.'
 
@@ -25,7 +25,7 @@ packages:
 groups-tool = @tool
 groups-export = @export
 groups-kernel = @kernel
-groups-deb = @tool @export $(if $(filter linux,$(PROJECT)),@kernel)
+groups-deb = @tool $(if $(filter linux,$(PROJECT)),@kernel)
 groups-guest = @tool @kernel @export @guest
 needs-%:
 	@scripts/build/packages @series $(groups-$*)
@@ -42,7 +42,7 @@ shell: needs-guest ## Give a shell in the guest, with rxe0 and siw0 up
 guest: needs-guest ## Run CMD='...' in the guest
 	@scripts/guest/in-guest guest "$${CMD:?give the command as CMD=...}"
 
-tool: needs-tool ## Build out/bin/rdma
+tool: needs-tool ## Build out/bin/rdma, or with STATIC=1 one file for any distribution
 	@scripts/build/tool
 
 kernel: needs-kernel ## Build the kernel without booting it
@@ -70,13 +70,20 @@ apply: needs-series ## Apply the series to your own tree, KERNEL_SRC=dir
 	@scripts/series/apply
 
 deb: needs-deb ## Build Debian packages into out/deb; CONFIG=file is the kernel's configuration
-	$(call each,build/deb)
+	$(if $(filter linux,$(PROJECT)),@scripts/package/kernel)
+	$(if $(filter iproute2,$(PROJECT)),@scripts/package/tool)
 
 modules: needs-series ## Package our modules for Debian's own kernel, or KERNEL_RELEASE=, into out/deb
 	@scripts/modules/deb
 
 dkms: needs-series ## Package the series for DKMS, into out/deb
-	@scripts/modules/dkms-deb
+	@scripts/package/dkms
+
+source-debs: needs-series ## Write Debian source packages of the tool and for DKMS to out/source
+	@export DEB_BUILD=source DEB_DIR=$${DEB_DIR:-out/source}; scripts/package/tool && scripts/package/dkms
+
+rpm: needs-series ## Build the tool's source and binary RPM into out/rpm
+	@scripts/package/rpm
 
 test-full: packages ## Run the slow build checks on both bases, and boot the packages
 	@tests/run-full

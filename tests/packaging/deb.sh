@@ -4,8 +4,8 @@
 # full: 6.12
 . "$(dirname "$0")/../../scripts/lib.sh"
 
-"$SCRIPTS/build/deb" linux
-"$SCRIPTS/build/deb" iproute2
+"$SCRIPTS/package/kernel"
+"$SCRIPTS/package/tool"
 "$SCRIPTS/build/actors"
 root=$TMP/root
 for deb in "$OUT"/deb/{linux-image-*-restrack,iproute2-rdma-restrack}_*.deb; do dpkg-deb -x "$deb" "$root"; done

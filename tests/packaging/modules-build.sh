@@ -54,7 +54,7 @@ dkms_line_installs_the_right_headers() {
 	local line
 	line=$(grep -E '^    sudo apt-get install .*dkms' "$INSTALLING")
 	cd "$TMP"
-	"$SCRIPTS/modules/dkms-deb" out/deb
+	"$SCRIPTS/package/dkms" out/deb
 	printf '%s\n' 'APT::Get::Simulate "1";' 'Dir::State::status "/dev/null";' >apt.conf
 	[ -n "$(apt-cache pkgnames dkms)" ] || die "apt has no package lists; run apt-get update"
 	APT_CONFIG=$TMP/apt.conf run_lines "$line" | grep '^Inst linux-' | tee installed

@@ -5,7 +5,7 @@
 . "$(dirname "$0")/../../scripts/lib.sh"
 . "$REPO/tests/lib/tap.sh"
 
-"$SCRIPTS/build/deb" iproute2
+"$SCRIPTS/package/tool"
 mkdir "$TMP/debs"
 cp "$OUT"/deb/iproute2-rdma-restrack_*.deb "$TMP/debs/ours.deb"
 for suite in bookworm trixie; do
