@@ -16,7 +16,7 @@ RESTRACK_OBJS := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard lib/*.c))
 RESTRACK_HDRS := $(wildcard lib/*.h)
 RESTRACK_LIB := $(OUTPUT)/librestrack.a
 
-RESTRACK_CFLAGS := -O2 -g -Wall -pthread -I$(selfdir) $(KHDR_INCLUDES) \
+RESTRACK_CFLAGS := -O2 -g -Wall -pthread -D_GNU_SOURCE= -I$(selfdir) $(KHDR_INCLUDES) \
 		   $(shell $(PKG_CONFIG) --cflags $(RESTRACK_PKGS))
 RESTRACK_LDLIBS := $(shell $(PKG_CONFIG) --libs $(RESTRACK_PKGS)) -ldl
 
