@@ -30,7 +30,7 @@ unlisted_patches() {
 
 # No other check of make test builds these.
 slow_programs_compile() {
-	"$SCRIPTS/build/program" measure scripts/bench/{commands,events,measure,meter,netlink,objects,processes,scale}.c
+	"$SCRIPTS/build/program" measure scripts/bench/{commands,events,measure,meter,netlink,objects,peers,processes,scale}.c
 	"$SCRIPTS/build/program" contend scripts/bench/locks/contend.c
 	"$SCRIPTS/build/program" reread tests/kernel/stress/reread.c
 }

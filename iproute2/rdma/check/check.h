@@ -9,10 +9,14 @@
 
 enum { CHECK_CTX, CHECK_QP, CHECK_CM_ID, CHECK_CQ, CHECK_HOLDERS, CHECK_TABLES };
 
+#define MAX_RULES 64
+
 /* The rules of one table, each with its filters parsed */
 struct rule_set {
 	const struct rule *rules;
 	struct res_query *filters;
+	/* For each rule: an attribute without which no row can fit it, or 0 */
+	__u16 needs[MAX_RULES];
 	size_t count;
 };
 
@@ -25,6 +29,9 @@ struct check {
 	struct res_query printers[CHECK_TABLES];
 	struct rule_set rules[CHECK_TABLES];
 	struct findings found;
+
+	/* Optional: also gets each row of the first dump */
+	struct res_sink *observer;
 
 	/* For look.c: the rules with any of these flags are left to the events. */
 	unsigned int ignored;
@@ -44,6 +51,7 @@ int check_check_devs(const struct check *check);
 int check_table_of(const struct res_table *table);
 const struct rule *check_judge(const struct check *check, const struct res_row *row,
 			       unsigned int flags, char *note);
+bool check_selects(struct check *check, const struct res_row *row);
 bool check_wants(struct check *check, enum kind kind, const struct res_row *row);
 struct finding *check_explain(struct check *check, const struct rule *rule,
 			      const struct res_row *row, const char *note);

@@ -53,33 +53,21 @@ enum severity kind_severity(enum kind kind)
 	return kinds[kind].severity;
 }
 
-static bool has(const struct res_row *row, const char *name, struct res_value *value)
-{
-	const struct res_field *field = res_query_field(row->query, name);
-
-	return field && res_get(row, field, value) == RES_FOUND;
-}
-
-static void put_job(const void *row)
-{
-	res_put_field(row, "job");
-}
-
 /* python/812, nvme0/q1 or [ib_core] */
 static void put_process(const void *row)
 {
 	struct res_value value;
 
-	if (has(row, "label", &value)) {
+	if (res_row_has(row, "label", &value)) {
 		put_word(value.str);
-	} else if (has(row, "comm", &value) && value.num == COMM_MODULE) {
+	} else if (res_row_has(row, "comm", &value) && value.num == COMM_MODULE) {
 		put_char('[');
 		put_word(value.str);
 		put_char(']');
 	} else {
 		res_put_field(row, "comm");
 		put_char('/');
-		res_put_field(row, has(row, "creator-pid", &value) ? "creator-pid" : "pid");
+		res_put_field(row, res_row_has(row, "creator-pid", &value) ? "creator-pid" : "pid");
 	}
 }
 
@@ -111,11 +99,11 @@ static void put_whose(const void *row)
 {
 	struct res_value value;
 
-	put_job(row);
+	res_put_field(row, "job");
 	put_char(' ');
 	res_put_field(row, "comm");
 	/* One module serves all controllers and mounts. Their servers tell them apart. */
-	if (res_owner(row) == RDMA_NL_RES_OWNER_KERNEL && has(row, "dst-addr", &value))
+	if (res_owner(row) == RDMA_NL_RES_OWNER_KERNEL && res_row_has(row, "dst-addr", &value))
 		res_put_field(row, "dst-addr");
 }
 
@@ -141,14 +129,14 @@ struct finding *finding_new(enum kind kind, const struct res_row *row, const cha
 
 	finding->kind = kind;
 	finding->key = finding_key(kind, row, cause);
-	finding->job = text_of(put_job, row);
+	finding->job = row ? res_field_text(row, "job") : rd_strdup("-");
 	finding->process = text_of(put_process, row);
 	finding->object = text_of(put_object, row);
 	finding->text = text;
 	finding->count = 1;
 	if (row) {
 		finding->row = res_row_keep(row);
-		if (has(row, "pid", &pid) || has(row, "creator-pid", &pid))
+		if (res_row_has(row, "pid", &pid) || res_row_has(row, "creator-pid", &pid))
 			finding->pid = pid.num;
 	}
 	return finding;

@@ -10,16 +10,10 @@
 /* For how long the failures of a job are put down to a death in it */
 #define DEATH_US (60 * US_PER_S)
 
-static __u64 number_of(const struct res_row *row, int type, __u64 otherwise)
-{
-	res_row_number(row, type, &otherwise);
-	return otherwise;
-}
-
 static __u64 object_of(const struct res_row *row)
 {
 	const struct res_table *table = row->query->table;
-	__u64 id = number_of(row, res_query_id(row->query)->attr, 0);
+	__u64 id = res_row_number_or(row, res_query_id(row->query)->attr, 0);
 
 	/* A cm_id keeps its number when it gets a device. */
 	return (table->is_global ? 0 : (__u64)row->dev_idx << 40) |
@@ -39,17 +33,17 @@ static unsigned int excuses_of(int event, const struct res_row *row)
 	if (event != RDMA_NL_RES_EVENT_CHANGE)
 		return 0;
 	if (row->query->table == &res_qp_table)
-		return number_of(row, RES_ATTR(RES_FAILED_STATE), UINT64_MAX) ==
-		       number_of(row, RES_ATTR(RES_QP_LAST_STATE), 0) ? BIT(MODIFIES) : 0;
+		return res_row_number_or(row, RES_ATTR(RES_FAILED_STATE), UINT64_MAX) ==
+		       res_row_number_or(row, RES_ATTR(RES_QP_LAST_STATE), 0) ? BIT(MODIFIES) : 0;
 
-	switch (number_of(row, RES_ATTR(RES_CM_PHASE), UINT64_MAX)) {
+	switch (res_row_number_or(row, RES_ATTR(RES_CM_PHASE), UINT64_MAX)) {
 	case RDMA_NL_CM_PHASE_IDLE:
 	case RDMA_NL_CM_PHASE_RESOLVED:
 		return row->dev_name ? BIT(HAS_ADDRESS) : 0;
 	case RDMA_NL_CM_PHASE_LISTENING:
 		return BIT(LISTENS);
 	case RDMA_NL_CM_PHASE_ESTABLISHED:
-		return number_of(row, RES_ATTR(RES_CM_ROLE), 0) == RDMA_NL_CM_ROLE_ACTIVE ?
+		return res_row_number_or(row, RES_ATTR(RES_CM_ROLE), 0) == RDMA_NL_CM_ROLE_ACTIVE ?
 		       BIT(CONNECTS) : 0;
 	default:
 		return 0;
@@ -59,7 +53,7 @@ static unsigned int excuses_of(int event, const struct res_row *row)
 /* Call for each event, before its row is judged. */
 void history_note(struct history *history, int event, const struct res_row *row)
 {
-	__u32 pid = number_of(row, RES_ATTR(RES_PID), 0);
+	__u32 pid = res_row_number_or(row, RES_ATTR(RES_PID), 0);
 	struct successes *process = &history->processes[pid % WATCH_SLOTS];
 	unsigned int excuse, excuses = pid ? excuses_of(event, row) : 0;
 	__u64 object = object_of(row);

@@ -43,6 +43,19 @@ static void parse_when(struct res_query *query, const char *when)
 	free(copy);
 }
 
+/* Most rules are about something that a healthy row does not have at all. */
+static __u16 needed_attr(const struct res_query *when)
+{
+	const struct res_filter *filter;
+
+	for (filter = when->filters; filter < when->filters + when->count; filter++)
+		if (!filter->negated && filter->field->attr &&
+		    filter->field->attr != RES_ATTR(RES_QP_LAST_STATE) &&
+		    (filter->field->flags & (RES_DIAG | RES_NONZERO)) == RES_DIAG)
+			return filter->field->attr;
+	return 0;
+}
+
 void check_init(struct check *check, struct rd *rd)
 {
 	int i;
@@ -59,9 +72,13 @@ void check_init(struct check *check, struct rd *rd)
 		check->printers[i].progress = true;
 
 		for (set->rules = judged[i].rules; set->rules[set->count].when; set->count++) {
+			if (set->count == MAX_RULES)
+				abort();
+
 			set->filters = rd_grow(set->filters, set->count, sizeof(*set->filters));
 			res_query_init(&set->filters[set->count], rd, judged[i].table);
 			parse_when(&set->filters[set->count], set->rules[set->count].when);
+			set->needs[set->count] = needed_attr(&set->filters[set->count]);
 		}
 	}
 }
@@ -121,6 +138,9 @@ const struct rule *check_judge(const struct check *check, const struct res_row *
 	for (i = 0; i < set->count; i++) {
 		const struct rule *rule = &set->rules[i];
 
+		if (set->needs[i] && !res_row_attr(row, set->needs[i]))
+			continue;
+
 		if (rule->flags & flags && res_query_holds(&set->filters[i], row) &&
 		    (!rule->test || rule->test(row, note)))
 			return rule;
@@ -133,22 +153,31 @@ static int take(struct res_sink *sink, const struct res_row *row)
 	return RES_ENOUGH;
 }
 
-/* Whether the user's filters let a finding of this @kind about @row pass */
-bool check_wants(struct check *check, enum kind kind, const struct res_row *row)
+/* Whether @row passes the user's filters */
+bool check_selects(struct check *check, const struct res_row *row)
 {
 	static struct res_sink sink = { take };
 	int table = check_table_of(row->query->table);
-	struct res_row filtered = *row;
+	struct res_row filtered;
 
-	if (!(check->kinds & BIT(kind)) || !(check->tables & BIT(table)))
+	if (!(check->tables & BIT(table)))
 		return false;
+	if (!check->queries[table].count)
+		return true;
 
+	filtered = *row;
 	filtered.query = &check->queries[table];
 	filtered.query->for_monitor = row->query->for_monitor;
 	filtered.query->get = row->query->get;
 	filtered.query->priv = row->query->priv;
 	filtered.query->sink = &sink;
 	return res_query_emit(&filtered);
+}
+
+/* Whether those filters let a finding of this @kind about @row pass */
+bool check_wants(struct check *check, enum kind kind, const struct res_row *row)
+{
+	return check->kinds & BIT(kind) && check_selects(check, row);
 }
 
 struct wording {

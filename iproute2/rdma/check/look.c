@@ -31,10 +31,9 @@ static int sighting_cmp(const void *left, const void *right)
 
 static __u64 number_of(const struct res_row *row, const char *name)
 {
-	const struct res_field *field = name ? res_query_field(row->query, name) : NULL;
 	struct res_value value;
 
-	return field && res_get(row, field, &value) == RES_FOUND ? value.num : 0;
+	return name && res_row_has(row, name, &value) ? value.num : 0;
 }
 
 /* Notes that @row fits @rule, and returns whether it did so in the last dump too. */
@@ -65,7 +64,11 @@ static int judge_row(struct res_sink *sink, const struct res_row *row)
 	char note[NOTE_SIZE], *key;
 	struct res_row hidden;
 
-	check->queried += !!ROW_ATTR(row, RES_PROGRESS);
+	if (check->observer)
+		check->observer->row(check->observer, row);
+
+	/* An older kernel queries the driver for each QP, unasked. */
+	check->queried += ROW_ATTR(row, RES_PROGRESS) || ROW_ATTR(row, RES_SQ_PSN);
 	if (ROW_ATTR(row, RES_WITHHELD) || ROW_ATTR(row, RES_TRUNCATED)) {
 		hidden = *row;
 		hidden.query = &check->queries[check_table_of(row->query->table)];
@@ -115,6 +118,7 @@ static int judge_table(struct look *look, int table)
 
 	res_query_init(&query, check->rd, check->queries[table].table);
 	query.diag = true;
+	query.completes = true;
 	query.progress = true;
 	/* Spare the driver the queries of other devices and other processes. */
 	if (table != CHECK_CM_ID)
@@ -146,6 +150,10 @@ int check_look(struct check *check)
 		if (check->tables & BIT(table))
 			err = judge_table(&look, table) ? : err;
 
+	if (check->observer)
+		check->observer->end(check->observer);
+	check->observer = NULL;
+
 	res_forget();
 	task_forget();
 	return err;
@@ -163,6 +171,25 @@ int check_now(struct check *check)
 	return talk_report(rd_read_devs(check->rd)) ? : check_look(check);
 }
 
+/* Returns an error unless only those kinds are wanted that have their facts there. */
+static int report_stock_kernel(const struct check *check, bool empty)
+{
+	const unsigned int known = BIT(KIND_QP_FAILED) | BIT(KIND_PATH_FAULT) |
+				   BIT(KIND_PEER_STOPPED) | BIT(KIND_RECONNECTING) |
+				   BIT(KIND_NEAR_LIMIT) | BIT(KIND_REMOVAL_BLOCKED);
+	const char *level = empty && check->kinds & ~known ? "Error" : "Warning";
+	char kinds[256] = "";
+	int kind;
+
+	for (kind = 0; kind < KINDS; kind++)
+		if (known & BIT(kind))
+			sprintf(strchr(kinds, '\0'), ",%s", kind_name(kind));
+
+	pr_err("%s: This kernel does not report why calls, QPs and connections fail. It shows some problems of \"kind %s\", and no others.\n",
+	       level, kinds + 1);
+	return check->kinds & ~known ? -EOPNOTSUPP : 0;
+}
+
 /* Says what could not be judged. That is an error if the answer is @empty. */
 int check_report_unseen(struct check *check, bool empty)
 {
@@ -173,11 +200,8 @@ int check_report_unseen(struct check *check, bool empty)
 	for (table = 0; table < CHECK_TABLES; table++)
 		err = res_query_report_skipped(&check->queries[table], empty) ? : err;
 
-	if (!res_kernel_has_diag(check->rd)) {
-		pr_err("%s: This kernel does not report why calls, QPs and connections fail.\n",
-		       level);
-		return -EOPNOTSUPP;
-	}
+	if (!res_kernel_has_diag(check->rd))
+		return report_stock_kernel(check, empty) ? : err;
 	if (check->withheld) {
 		pr_err("%s: %zu objects hide their state from this user. Run this as root, or filter by uid or job.\n",
 		       level, check->withheld);

@@ -25,13 +25,18 @@ static bool objects_of(const struct res_row *row, struct limit *limit)
 {
 	struct res_value cgroup;
 
-	return res_get(row, res_query_field(row->query, "cgroup"), &cgroup) == RES_FOUND &&
+	return res_row_has(row, "cgroup", &cgroup) &&
 	       limit_of_cgroup(cgroup.str, row->dev_name, "hca_object=", limit);
 }
 
 static bool near_memlock(const struct res_row *row, char *note)
 {
 	struct limit limit;
+	__u64 pinned;
+
+	/* An older kernel does not say which of a process's contexts pin anything. */
+	if (res_row_number(row, RES_ATTR(RES_MR_PINNED), &pinned) && !pinned)
+		return false;
 
 	return memlock_of(row, &limit) && is_near(&limit) &&
 	       snprintf(note, NOTE_SIZE, "%lluK of the %lluK", limit.used >> 10, limit.max >> 10);
@@ -74,8 +79,7 @@ static bool is_no_probe(const struct res_row *row, char *note)
 
 	res_row_number(row, RES_ATTR(RES_FAILURES), &failures);
 	return ROW_ATTR(row, RES_EVENT) ||
-	       (failures == 1 &&
-		res_get(row, res_query_field(row->query, "qp"), &qps) == RES_FOUND && !qps.num);
+	       (failures == 1 && res_row_has(row, "qp", &qps) && !qps.num);
 }
 
 #define REFUSED_IF(when, text) \
@@ -128,7 +132,7 @@ const struct rule ctx_rules[] = {
 		   "Its {failed-type} was refused: {errno}. Check its sizes and flags, and the "
 		   "kernel log."),
 
-	{ KIND_NEAR_LIMIT, POLL | SETTLE, "owner user mr-pinned 1-",
+	{ KIND_NEAR_LIMIT, POLL | SETTLE, "owner user",
 	  "It pins {note} that its memlock limit allows. Raise \"ulimit -l\".",
 	  .test = near_memlock },
 	{ KIND_NEAR_LIMIT, POLL | SETTLE, "owner user",

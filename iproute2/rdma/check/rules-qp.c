@@ -32,17 +32,29 @@ static bool is_not_iwarp(const struct res_row *row, char *note)
 	return !res_dev_is_iwarp(row->query->rd, row->dev_idx);
 }
 
+/* On an older kernel. fields/stock.c gives a cause to the QP of a closed connection. */
+static bool failed_for_no_known_cause(const struct res_row *row, char *note)
+{
+	return !ROW_ATTR(row, RES_DIAG) && !ROW_ATTR(row, RES_QP_CAUSE) && is_not_iwarp(row, note);
+}
+
 static bool is_stuck(const struct res_row *row, char *note)
 {
 	return res_qp_is_stuck(row);
 }
 
-/* A job that is suspended as a whole waits for nobody. */
-static bool owner_runs(const struct res_row *row, char *note)
+/*
+ * To find a peer takes another dump, so first see whether any process is stopped.
+ * A job that is suspended as a whole waits for nobody.
+ */
+static bool peer_is_stopped(const struct res_row *row, char *note)
 {
+	struct res_value peer;
 	__u64 pid;
 
-	return !res_row_number(row, RES_ATTR(RES_PID), &pid) || task_state(pid) != TASK_STOPPED;
+	return res_any_owner_is_stopped(row->query->rd) &&
+	       res_row_has(row, "peer-state", &peer) && peer.num == TASK_STOPPED &&
+	       (!res_row_number(row, RES_ATTR(RES_PID), &pid) || task_state(pid) != TASK_STOPPED);
 }
 
 #define REFUSED_IF(when, text) \
@@ -104,6 +116,10 @@ const struct rule qp_rules[] = {
 	  "The adapter has failed it, and has told only the program why. Most often "
 	  "{dst-addr|LID dlid|its peer} has stopped acknowledging.",
 	  .test = is_not_iwarp },
+	{ KIND_QP_FAILED, POLL | SETTLE, "state ERR",
+	  "It is in the error state, and this kernel does not say why. See the "
+	  "program's completions, and those of {dst-addr|its peer}.",
+	  .test = failed_for_no_known_cause },
 
 	PATH("port-down",
 	     "Its port is down. Check the cable and the switch."),
@@ -114,10 +130,10 @@ const struct rule qp_rules[] = {
 	     "Its MTU of {mtu} is above the port's {port-mtu}, so large messages are "
 	     "lost. Lower it, or raise that of the interface."),
 
-	{ KIND_PEER_STOPPED, POLL | SETTLE, "last-state RTS peer-state stopped",
+	{ KIND_PEER_STOPPED, POLL | SETTLE, "last-state RTS",
 	  "Its peer {peer-comm}/{peer-pid} is stopped. Continue that process, or end "
 	  "the job.",
-	  .test = owner_runs },
+	  .test = peer_is_stopped },
 	{ KIND_STUCK, POLL, "waiting receiver",
 	  "{dst-addr|LID dlid|Its peer} has had no receive posted for {idle}. See what "
 	  "the process there[, {peer-comm}/{peer-pid},] is doing.",

@@ -37,7 +37,8 @@ static void put_labels(const void *data)
 		}
 		put_char('"');
 	}
-	put_char('}');
+	if (label != data)
+		put_char('}');
 }
 
 /*

@@ -192,12 +192,10 @@ void watch_event(struct watch *watch, int event, const struct res_row *row)
 {
 	bool refusal = event == RDMA_NL_RES_EVENT_FAILURE;
 	struct check *check = &watch->check;
-	unsigned int kinds = check->kinds;
 	struct finding *finding;
 	const struct rule *rule;
 	char note[NOTE_SIZE];
 	__u64 number = 0;
-	bool wanted;
 
 	if (check_table_of(row->query->table) < 0)
 		return;
@@ -218,10 +216,8 @@ void watch_event(struct watch *watch, int event, const struct res_row *row)
 		return;
 
 	/* These two matter for findings of other kinds. report() applies the filter. */
-	check->kinds |= BIT(KIND_CONNECT_FAILED) | BIT(KIND_CRASHED);
-	wanted = check_wants(check, rule->kind, row);
-	check->kinds = kinds;
-	if (!wanted)
+	if (rule->kind == KIND_CONNECT_FAILED || rule->kind == KIND_CRASHED ?
+	    !check_selects(check, row) : !check_wants(check, rule->kind, row))
 		return;
 
 	finding = check_explain(check, rule, row, note);

@@ -7,16 +7,30 @@
 
 #include "cmd/monitor.h"
 
+/* Prints 06:39:43.120 and a space. Events come in bursts, so the second is kept. */
+static void put_time(const struct timespec *time)
+{
+	unsigned int ms = time->tv_nsec / 1000000;
+	static char text[32];
+	static time_t second;
+	struct tm tm;
+
+	if (!*text || second != time->tv_sec)
+		strftime(text, sizeof(text), "%T.", localtime_r(&time->tv_sec, &tm));
+	second = time->tv_sec;
+
+	put_str(text);
+	put_dec(ms / 100);
+	put_dec(ms / 10 % 10);
+	put_dec(ms % 10);
+	put_char(' ');
+}
+
 /* Text has the local time of day. JSON has the date too, and is in UTC. */
 static void begin_line(const struct timespec *time, const char *event)
 {
-	char text[64];
-	struct tm tm;
-
 	if (!json) {
-		sprintf(text + strftime(text, 32, "%T", localtime_r(&time->tv_sec, &tm)), ".%03d ",
-			(int)(time->tv_nsec / 1000000));
-		put_str(text);
+		put_time(time);
 		put_str(event);
 		put_char(' ');
 		return;
@@ -27,17 +41,10 @@ static void begin_line(const struct timespec *time, const char *event)
 	print_json_name("event", event);
 }
 
-/* Returns false if nothing more can be written. */
-bool monitor_end_line(void)
+/* Writes the lines so far. Returns false if nothing more can be written. */
+bool monitor_flush(void)
 {
-	if (json) {
-		close_json_object();
-		delete_json_obj_plain();
-	} else {
-		put_char('\n');
-		fflush(stdout);
-	}
-	if (!ferror(stdout))
+	if (!ferror(stdout) && !fflush(stdout))
 		return true;
 
 	/*
@@ -49,6 +56,18 @@ bool monitor_end_line(void)
 		clearerr(stdout);
 	}
 	return false;
+}
+
+/* Returns false if an earlier line could not be written. */
+bool monitor_end_line(void)
+{
+	if (json) {
+		close_json_object();
+		delete_json_obj_plain();
+	} else {
+		put_char('\n');
+	}
+	return !ferror_unlocked(stdout) || monitor_flush();
 }
 
 /* The columns of the table's --brief, unaligned, and the cause of a failure */
@@ -70,7 +89,8 @@ static void print_brief(const struct res_row *row)
 
 	for (i = 0; i < ARRAY_SIZE(causes); i++) {
 		field = res_query_field(row->query, causes[i]);
-		res_print_fields(row, (const struct res_field *[]){ field, NULL }, RES_DETAILS);
+		if (field)
+			res_print_field(row, field, RES_DETAILS);
 	}
 }
 

@@ -270,8 +270,10 @@ static int follow(struct monitor *mon)
 	__u64 polled = now_us();
 
 	while (ret >= 0 && !mon->done && !interrupted) {
+		mon->done |= !monitor_flush();
 		ret = read_batch(mon);
-		if (!ret)
+		mon->done |= !monitor_flush();
+		if (!ret && !mon->done)
 			wait_for_event(mon);
 		if (ret < 0 || now_us() - polled < LEAK_POLL_MS * US_PER_MS)
 			continue;
@@ -315,6 +317,7 @@ static int follow_until_signal(struct monitor *mon)
 	sigaction(SIGTERM, &end, &old[1]);
 	sigaction(SIGPIPE, &ignore, &old[2]);
 	err = follow(mon);
+	monitor_flush();
 	sigaction(SIGINT, &old[0], NULL);
 	sigaction(SIGTERM, &old[1], NULL);
 	sigaction(SIGPIPE, &old[2], NULL);

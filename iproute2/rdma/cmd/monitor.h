@@ -91,6 +91,7 @@ int monitor_help(struct rd *rd);
 /* monitor-print.c */
 void monitor_emit(struct monitor *mon, int event, const struct res_row *row);
 void monitor_print_loss(struct monitor *mon, __u32 count);
+bool monitor_flush(void);
 bool monitor_end_line(void);
 
 /* monitor-backlog.c */

@@ -3,6 +3,8 @@
  * problems.c	"rdma resource monitor problems"
  */
 
+#include <signal.h>
+
 #include "cmd/monitor.h"
 
 struct problems {
@@ -25,7 +27,8 @@ static void print_finding(struct watch *watch, const struct finding *finding)
 	} else {
 		finding_print_text(finding, false);
 	}
-	watch->done = !monitor_end_line() || (problems->limit && !--problems->limit);
+	watch->done = !monitor_end_line() || !monitor_flush() ||
+		      (problems->limit && !--problems->limit);
 }
 
 static int parse_pair(void *data, const char *key, const char *arg, bool negated)
@@ -35,6 +38,26 @@ static int parse_pair(void *data, const char *key, const char *arg, bool negated
 	if (negated || strcmp(key, "limit"))
 		return check_parse_pair(&problems->watch.check, key, arg, negated);
 	return res_parse_count(key, arg, &problems->limit);
+}
+
+/* For a kernel that has no events. The dumps space themselves out by their cost. */
+static int poll_only(struct watch *watch)
+{
+	const struct timespec tick = { .tv_nsec = 500000000 };
+	sigset_t ending, before;
+
+	sigemptyset(&ending);
+	sigaddset(&ending, SIGINT);
+	sigaddset(&ending, SIGTERM);
+	sigprocmask(SIG_BLOCK, &ending, &before);
+
+	watch->check.ignored = 0;
+	check_report_unseen(&watch->check, false);
+	while (!watch->done && sigtimedwait(&ending, NULL, &tick) < 0)
+		watch_tick(watch);
+
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	return 0;
 }
 
 static int res_problems(struct rd *rd)
@@ -48,7 +71,8 @@ static int res_problems(struct rd *rd)
 	err = res_parse_pairs(rd, parse_pair, problems);
 	if (!err && check_check_devs(&watch->check))
 		pr_err("Warning: There is no such device now, but one may come.\n");
-	err = err ? : monitor_watch(watch);
+	if (!err)
+		err = res_kernel_has_diag(rd) ? monitor_watch(watch) : poll_only(watch);
 
 	for (i = 0; i < CHECK_TABLES; i++)
 		res_query_report_skipped(&watch->check.queries[i], false);

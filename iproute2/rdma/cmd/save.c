@@ -92,6 +92,7 @@ static int save_table(struct saver *saver, struct res_query *query)
 	int err;
 
 	query->diag = true;
+	query->completes = true;
 	query->progress = true;
 	query->unprinted = RES_SECRET | RES_UNSAVED;
 	err = res_query_run(query, res_order_sink(query, &saver->sink));
@@ -132,6 +133,9 @@ static int save(struct saver *saver)
 	jsonw_bool_field(get_json_writer(), "all-findings",
 			 !err && diag && check->tables && !check->withheld && !check->truncated);
 	end_line(saver);
+
+	if (!diag)
+		pr_err("Warning: This kernel does not report why calls, QPs and connections fail, so the snapshot does not either.\n");
 	return err;
 }
 

@@ -89,11 +89,6 @@ static int choose(struct res_sink *sink, const struct res_row *row)
 	return 0;
 }
 
-static void put_job(const void *row)
-{
-	res_put_field(row, "job");
-}
-
 static void put_owner(const void *row)
 {
 	res_brief_owner(row);
@@ -132,10 +127,10 @@ static int key_cmp(const void *left, const void *right)
 
 static struct line *line_of(struct top *top, const struct res_row *row)
 {
-	static void (* const keys[])(const void *row) = { put_job, put_owner, put_qp };
+	static void (* const keys[])(const void *row) = { [BY_PID] = put_owner, put_qp };
 	struct line **slot, *line = rd_alloc(sizeof(*line));
 
-	line->key = text_of(keys[top->by], row);
+	line->key = top->by == BY_JOB ? res_field_text(row, "job") : text_of(keys[top->by], row);
 	slot = rd_need(tsearch(line, &top->tree, key_cmp));
 	if (*slot != line) {
 		free(line->key);
@@ -143,7 +138,7 @@ static struct line *line_of(struct top *top, const struct res_row *row)
 		return *slot;
 	}
 
-	line->job = text_of(put_job, row);
+	line->job = res_field_text(row, "job");
 	top->lines = rd_grow(top->lines, top->line_count, sizeof(line));
 	top->lines[top->line_count++] = line;
 	return line;
@@ -164,7 +159,7 @@ static void add_qp(struct top *top, const struct res_row *row)
 	line->totals[STUCK] += stuck;
 	line->has |= BIT(QPS) | (ROW_ATTR(row, RES_QP_IDLE) ? BIT(STUCK) : 0);
 	for (i = RETRANSMITS; i < TOTALS; i++) {
-		if (res_get(row, res_query_field(row->query, fields[i]), &value) != RES_FOUND)
+		if (!res_row_has(row, fields[i], &value))
 			continue;
 
 		line->totals[i] += value.num;

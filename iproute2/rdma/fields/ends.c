@@ -107,7 +107,6 @@ void qp_ends_add_iwarp(struct qp_ends *ends, const struct res_row *cm_id, __u32 
 	__u64 lqpn, phase;
 
 	if (!res_row_number(cm_id, RES_ATTR(RES_LQPN), &lqpn) ||
-	    !res_row_number(cm_id, RES_ATTR(RES_CM_PHASE), &phase) ||
 	    !res_addr_of(ROW_ATTR(cm_id, RES_SRC_ADDR), &src) ||
 	    !res_addr_of(ROW_ATTR(cm_id, RES_DST_ADDR), &dst))
 		return;
@@ -116,6 +115,8 @@ void qp_ends_add_iwarp(struct qp_ends *ends, const struct res_row *cm_id, __u32 
 	if (!end)
 		return;
 
+	/* An older kernel has no phases. */
+	phase = res_row_number_or(cm_id, RES_ATTR(RES_CM_PHASE), RDMA_NL_CM_PHASE_ESTABLISHED);
 	end->local = (__u32)src.port << 16 | dst.port;
 	end->remote = phase == RDMA_NL_CM_PHASE_ESTABLISHED ? (__u32)dst.port << 16 | src.port :
 							      0;

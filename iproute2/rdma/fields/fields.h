@@ -70,6 +70,7 @@ void res_record_of_row(const struct res_row *row, struct res_record *record);
 const struct res_record *res_record_of_ctx(struct rd *rd, __u32 dev_idx, __u32 ctxn);
 const char *res_record_path(struct rd *rd, const struct res_record *record);
 __u8 res_owner_of_cm_id(struct rd *rd, __u32 idn);
+bool res_any_owner_is_stopped(struct rd *rd);
 void res_records_forget(void);
 
 /* event-cache.c */
@@ -118,6 +119,10 @@ extern const struct res_field res_rate_fields[];
 void res_sample_qps(struct res_query *query, struct res_saved **rows, size_t count);
 int res_sampled_fetch(struct res_query *query);
 int res_sampled_emit(const struct res_row *row);
+
+/* stock.c */
+int res_stock_emit(const struct res_row *row, int (*emit)(const struct res_row *row));
+void res_stock_forget(void);
 
 /* reject.c */
 extern const struct res_field res_reject_fields[];

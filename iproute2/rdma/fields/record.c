@@ -25,17 +25,27 @@ const struct res_table res_qp_dump = {
 	.nest = RES_ATTR(RES_QP),
 };
 
+/* An older kernel lists cm_ids only by device. */
+static int fetch_cm_ids(struct res_query *query)
+{
+	int ret = res_fetch_global(query);
+
+	return ret == RES_UNSUPPORTED ? res_fetch(query) : ret;
+}
+
 const struct res_table res_cm_id_dump = {
 	.fields = no_fields,
 	.command = RDMA_NLDEV_CMD_RES_CM_ID_GET,
 	.nest = RES_ATTR(RES_CM_ID),
-	.fetch = res_fetch_global,
+	.fetch = fetch_cm_ids,
 };
 
 static struct {
 	struct res_record *list;
 	size_t count, hint;
 	bool fetched;
+	/* Whether the owner of any is stopped: 0 until that is needed, then 1 or -1 */
+	int stopped;
 } contexts;
 
 /*
@@ -156,6 +166,21 @@ const struct res_record *res_record_of_ctx(struct rd *rd, __u32 dev_idx, __u32 c
 	if (!contexts.count)
 		return NULL;
 	return bsearch(&key, contexts.list, contexts.count, sizeof(key), record_cmp);
+}
+
+bool res_any_owner_is_stopped(struct rd *rd)
+{
+	size_t i;
+
+	if (contexts.stopped)
+		return contexts.stopped > 0;
+
+	fetch_contexts(rd);
+	contexts.stopped = -1;
+	for (i = 0; i < contexts.count && task_proc_is_ours(); i++)
+		if (contexts.list[i].pid && task_state(contexts.list[i].pid) == TASK_STOPPED)
+			contexts.stopped = 1;
+	return contexts.stopped > 0;
 }
 
 /* Returns an enum rdma_nl_res_owner, or 0 if that is not known. */

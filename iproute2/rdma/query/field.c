@@ -89,8 +89,9 @@ enum res_state res_get(const struct res_row *row, const struct res_field *field,
 	return get(row, field, value);
 }
 
-static void print_field(const struct res_row *row, const struct res_field *field,
-			enum res_form form)
+/* Prints @field in this @form, if @row has it. */
+void res_print_field(const struct res_row *row, const struct res_field *field,
+		     enum res_form form)
 {
 	struct res_value value;
 
@@ -109,15 +110,4 @@ static void print_field(const struct res_row *row, const struct res_field *field
 	put_char(' ');
 	field->type->text(&value);
 	put_char(' ');
-}
-
-/* Prints those of @fields, which ends with NULL, that belong in this @form. */
-void res_print_fields(const struct res_row *row, const struct res_field * const *fields,
-		      enum res_form form)
-{
-	const struct res_field *field;
-
-	while ((field = *fields++))
-		if ((field->get || res_row_attr(row, field->attr)) && field->forms & form)
-			print_field(row, field, form);
 }

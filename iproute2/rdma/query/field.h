@@ -237,6 +237,12 @@ static inline bool res_row_number(const struct res_row *row, int type, __u64 *nu
 	return true;
 }
 
+static inline __u64 res_row_number_or(const struct res_row *row, int type, __u64 otherwise)
+{
+	res_row_number(row, type, &otherwise);
+	return otherwise;
+}
+
 /* builder.c */
 
 /* Room for any row that the kernel sends */
@@ -267,7 +273,7 @@ enum res_state res_get_string(const struct res_row *row, const struct res_field 
 			      struct res_value *value);
 enum res_state res_missing(const struct res_row *row, const struct res_field *field);
 enum res_state res_withheld(const struct res_row *row, const struct res_field *field);
-void res_print_fields(const struct res_row *row, const struct res_field * const *fields,
-		      enum res_form form);
+void res_print_field(const struct res_row *row, const struct res_field *field,
+		     enum res_form form);
 
 #endif /* _RDMA_TOOL_QUERY_FIELD_H_ */

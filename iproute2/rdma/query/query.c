@@ -52,7 +52,7 @@ static const struct res_field *find(const struct res_query *query, const char *k
 	const struct res_field **field;
 
 	for (field = query->fields; *field; field++)
-		if (!((*field)->flags & RES_UNLISTED) &&
+		if (*(*field)->name == *key && !((*field)->flags & RES_UNLISTED) &&
 		    !strncmp((*field)->name, key, len) &&
 		    (!whole || !(*field)->name[len]))
 			return *field;
@@ -62,6 +62,14 @@ static const struct res_field *find(const struct res_query *query, const char *k
 const struct res_field *res_query_field(const struct res_query *query, const char *name)
 {
 	return find(query, name, strlen(name), true);
+}
+
+/* Gets the field @name of @row. Returns false if it has none, or its table has none. */
+bool res_row_has(const struct res_row *row, const char *name, struct res_value *value)
+{
+	const struct res_field *field = res_query_field(row->query, name);
+
+	return field && res_get(row, field, value) == RES_FOUND;
 }
 
 /* Returns the field that identifies an object, or NULL if the table has none. */

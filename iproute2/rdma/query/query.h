@@ -121,7 +121,7 @@ struct res_query {
 	/* The table's fields, with each group replaced by its members, and then NULL */
 	const struct res_field **fields;
 	/* Those of them that are printed, once res_print_row() has needed them */
-	const struct res_field **printed;
+	struct res_printed *printed;
 	/* Of enum res_flag: fields with any of these are not printed. */
 	__u32 unprinted;
 	struct res_filter *filters;
@@ -143,6 +143,8 @@ struct res_query {
 	bool all_listeners;
 	/* Ask for the RES_DIAG fields even if they are not printed. */
 	bool diag;
+	/* If the kernel lacks those, work out what can be. See fields/stock.c. */
+	bool completes;
 	/* Leave the driver alone, as with --no-query. */
 	bool no_query;
 	/* Ask for RES_COOKIE, which a request to break a connection needs. */
@@ -204,6 +206,7 @@ bool res_query_wants_hidden(const struct res_query *query);
 bool res_query_wants_progress(const struct res_query *query);
 const struct res_field *res_query_field(const struct res_query *query, const char *name);
 const struct res_field *res_query_id(const struct res_query *query);
+bool res_row_has(const struct res_row *row, const char *name, struct res_value *value);
 const struct res_field *res_query_resolve(const struct res_query *query, const char *key);
 const struct filter_value *res_query_wanted(const struct res_query *query,
 					    const char *name);
@@ -258,6 +261,7 @@ void res_put_kernel_filters(struct nlmsghdr *nlh, const struct res_query *query)
 
 /* sink-*.c */
 void res_put_field(const struct res_row *row, const char *name);
+char *res_field_text(const struct res_row *row, const char *name);
 void res_print_row(const struct res_row *row, enum res_form form);
 struct res_sink *res_print_sink(struct res_query *query);
 struct res_sink *res_brief_sink(struct res_query *query);

@@ -129,6 +129,26 @@ void res_put_field(const struct res_row *row, const char *name)
 	put_field(row, res_query_field(row->query, name));
 }
 
+struct named_field {
+	const struct res_row *row;
+	const char *name;
+};
+
+static void put_named(const void *data)
+{
+	const struct named_field *named = data;
+
+	res_put_field(named->row, named->name);
+}
+
+/* Returns what res_put_field() prints, for the caller to free(). */
+char *res_field_text(const struct res_row *row, const char *name)
+{
+	size_t len;
+
+	return put_to_string(put_named, &(struct named_field){ row, name }, &len);
+}
+
 static int brief_row(struct res_sink *sink, const struct res_row *row)
 {
 	struct brief *brief = container_of(sink, struct brief, sink);

@@ -10,6 +10,20 @@ struct printer {
 	enum res_form form;
 };
 
+struct res_printed {
+	const struct res_field *field;
+	/* Only a row with an attribute in this slot has the field. 0 if any row may. */
+	size_t slot;
+};
+
+/* A row lacks most fields, and this finds that out without a call. */
+static size_t slot_of(const struct res_query *query, const struct res_field *field)
+{
+	if (field->get && (query->get || field->flags & RES_PROGRESS))
+		return 0;
+	return nldev_slot(field->attr);
+}
+
 static void choose_fields(struct res_query *query, enum res_form form)
 {
 	__u32 unprinted = query->unprinted;
@@ -23,18 +37,24 @@ static void choose_fields(struct res_query *query, enum res_form form)
 	for (field = query->fields; *field; field++)
 		count++;
 
-	query->printed = rd_alloc((count + 1) * sizeof(*field));
+	query->printed = rd_alloc((count + 1) * sizeof(*query->printed));
 	for (count = 0, field = query->fields; *field; field++)
 		if ((*field)->forms & form && !((*field)->flags & unprinted))
-			query->printed[count++] = *field;
+			query->printed[count++] =
+				(struct res_printed){ *field, slot_of(query, *field) };
 }
 
 /* Prints the fields of @row. All rows of a query must be printed in the same @form. */
 void res_print_row(const struct res_row *row, enum res_form form)
 {
+	const struct res_printed *printed;
+
 	if (!row->query->printed)
 		choose_fields(row->query, form);
-	res_print_fields(row, row->query->printed, form);
+
+	for (printed = row->query->printed; printed->field; printed++)
+		if (!printed->slot || row->slots[printed->slot])
+			res_print_field(row, printed->field, form);
 }
 
 /*
@@ -46,9 +66,8 @@ static void print_raw(const struct printer *printer, const struct res_row *row)
 	const struct res_field * const *field;
 
 	for (field = row->query->fields; *field && !((*field)->flags & RES_ID); field++)
-		if (!((*field)->flags & RES_SAVED))
-			res_print_fields(row, (const struct res_field *[]){ *field, NULL },
-					 printer->form);
+		if (!((*field)->flags & RES_SAVED) && (*field)->forms & printer->form)
+			res_print_field(row, *field, printer->form);
 	print_raw_data(row->query->rd, (struct nlattr **)row->slots);
 }
 

@@ -12,6 +12,7 @@ void res_forget(void)
 	res_leaks_forget();
 	res_records_forget();
 	res_peers_forget();
+	res_stock_forget();
 	cgroup_forget();
 	intern_forget();
 }

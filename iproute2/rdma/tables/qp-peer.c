@@ -41,7 +41,7 @@ static __u32 lid_of(const struct res_row *row)
 	return all.lid;
 }
 
-static int add_qp(struct res_sink *sink, const struct res_row *row)
+static int add_whole_qp(const struct res_row *row)
 {
 	const char *module = res_row_string(row, RES_ATTR(RES_KERN_NAME));
 	const char *name = module ? : res_row_string(row, RES_ATTR(RES_CREATOR_COMM));
@@ -56,6 +56,12 @@ static int add_qp(struct res_sink *sink, const struct res_row *row)
 	all.owners = rd_grow(all.owners, count, sizeof(*all.owners));
 	all.owners[count] = (struct peer_owner){ pid, name ? rd_strdup(name) : NULL, module };
 	return 0;
+}
+
+static int add_qp(struct res_sink *sink, const struct res_row *row)
+{
+	row->query->completes = true;
+	return res_stock_emit(row, add_whole_qp);
 }
 
 static int add_cm_id(struct res_sink *sink, const struct res_row *row)

@@ -281,6 +281,11 @@ static const struct res_column stats_columns[] = {
 	{ "PEER-OWNER", .print = res_brief_peer_owner }, {}
 };
 
+static int emit(const struct res_row *row)
+{
+	return res_stock_emit(row, res_sampled_emit);
+}
+
 static const char * const examples[] = {
 	"resource show qp link rxe0/1 type RC state ERR",
 	"resource show qp not state RTS",
@@ -306,5 +311,5 @@ const struct res_table res_qp_table = {
 	.is_hidden = is_driver_qp,
 	.wants_hidden = wants_driver_qps,
 	.fetch = res_sampled_fetch,
-	.emit = res_sampled_emit,
+	.emit = emit,
 };

@@ -380,7 +380,7 @@ static int fetch(struct res_query *query)
 	for (i = CM_IDS + 1; i < TABLES && !ret; i++)
 		ret = add_up_objects(usage, &usage->queries[i]);
 	if (!ret && usage->unreported && !query->quiet)
-		pr_err("Warning: This kernel has no totals, so the rows were counted. It does not report leaks, pinned bytes, or the owner of an object whose thread has exited.\n");
+		pr_err("Warning: This kernel has no totals, so the rows were counted. It does not report leaks, pinned bytes, or the owner of an object whose thread has exited, and can skip rows while others are freed.\n");
 
 	if (usage->count)
 		qsort(usage->groups, usage->count, sizeof(*usage->groups), group_ptr_cmp);

@@ -67,11 +67,9 @@ static bool get_tcp_info(struct siw_qp *qp, struct tcp_info *info)
 	if (down_read_killable(&qp->state_lock))
 		return false;
 
-	mutex_lock(&qp->sock_mutex);
 	connected = qp->attrs.state == SIW_QP_STATE_RTS && qp->cep && qp->cep->sock;
 	if (connected)
 		tcp_get_info(qp->cep->sock->sk, info);
-	mutex_unlock(&qp->sock_mutex);
 	up_read(&qp->state_lock);
 	return connected;
 }

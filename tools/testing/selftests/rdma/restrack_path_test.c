@@ -106,12 +106,21 @@ TEST_F(once, flap_is_reported_in_order_to_any_user)
 
 TEST_F(once, qp_that_is_flushed_with_its_port_says_so)
 {
+	struct ibv_send_wr *bad, wr = { .opcode = IBV_WR_SEND };
 	struct softdev dev = new_device(SOFTDEV_RXE);
+	struct ibv_qp_attr attr;
 	struct objects objs;
 
 	objects_create(&objs, &dev);
-	qp_connect(objs.qp, qp_path(objs.ctx, dev.ipv4, 1));
+	attr = qp_path(objs.ctx, dev.ipv4, 1);
+	attr.timeout = 12;
+	qp_connect(objs.qp, attr);
 	netdev_set_flag(&dev, IFF_UP, false);
+	/* An rxe that does not flush its QPs with the port fails one that sends. */
+	if (qp_attr(&dev, objs.qp, ATTR(RES_STATE)) != IBV_QPS_ERR) {
+		ASSERT_EQ(0, ibv_post_send(objs.qp, &wr, &bad));
+		ASSERT_TRUE(eventually(qp_attr(&dev, objs.qp, ATTR(RES_STATE)) == IBV_QPS_ERR));
+	}
 	EXPECT_EQ(RDMA_NL_QP_CAUSE_PORT_DOWN, qp_attr(&dev, objs.qp, ATTR(RES_QP_CAUSE)));
 }
 

@@ -310,6 +310,16 @@ TEST_F(both, bad_local_key_is_the_cause)
 	EXPECT_EQ(CAUSE(LOCAL_OPERATION), cause_of(self->dev, pair.client->qp));
 }
 
+TEST_F(both, failed_send_takes_the_qp_out_of_rts)
+{
+	struct cm_pair pair;
+
+	cm_pair_establish(&pair, self->dev);
+	post_send(pair.client->qp, IBV_WR_SEND, 512, 0xbad00);
+	EXPECT_TRUE(eventually(row_num(qp_row(self->dev, pair.client->qp), ATTR(RES_STATE)) ==
+			       IBV_QPS_ERR));
+}
+
 TEST_F(both, modify_by_the_owner_differs_from_the_end_of_the_connection)
 {
 	struct cm_pair pair;

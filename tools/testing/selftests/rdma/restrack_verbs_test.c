@@ -159,6 +159,16 @@ TEST_F(once, siw_qp_that_reuses_a_number_is_listed)
  * siw sets none of the fields below. Stale stack shows only on a kernel that
  * does not clear its stack, as with CONFIG_INIT_STACK_ALL_PATTERN.
  */
+TEST_F(siw, context_has_room_for_many_small_queues)
+{
+	struct ibv_context *ctx = new_context(self->dev);
+	struct ibv_pd *pd = new_pd(ctx);
+
+	for (int i = 0; i < 200; i++)
+		ASSERT_NE(NULL, ibv_create_cq(ctx, 1, NULL, NULL, 0));
+	EXPECT_NE(NULL, new_qp(pd, new_cq(ctx), NULL));
+}
+
 TEST_F(siw, qp_row_has_no_uninitialised_fields)
 {
 	struct objects objs;

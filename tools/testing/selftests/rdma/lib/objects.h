@@ -29,8 +29,8 @@ int rereg_mr(struct ibv_mr *mr, int flags, struct ibv_pd *pd, size_t len, int ac
 int create_ah(struct ibv_pd *pd, const struct ibv_ah_attr *ah);
 
 /*
- * siw runs out of mmap offsets at about 70 queues in one context, unless a
- * large queue came first. Call this before making more. It makes one CQ.
+ * An older siw runs out of mmap offsets at about 70 queues in one context, unless
+ * a large queue came first. Call this before making more. It makes one CQ.
  */
 struct ibv_cq *allow_many_queues(struct ibv_context *ctx);
 

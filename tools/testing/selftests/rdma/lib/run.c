@@ -57,6 +57,9 @@ void test_set(const char *path, const char *value)
 	char *old = read_file(path);
 
 	must(old);
+	/* Some settings are read-only on older kernels, and are made at boot. */
+	if (!strcmp(old, format("%s\n", value)))
+		return;
 	test_defer(write_back, format("%s %s", path, old));
 	must(!write_file(path, value));
 }
