@@ -13,9 +13,12 @@
 #include "lib/util.h"
 
 #define SAMPLES 5
+#define ARGV(...) ((char * const[]){ __VA_ARGS__, NULL })
+#define SHOW(...) ARGV(rdma, "res", "show", __VA_ARGS__)
 
-/* NETNS is a net namespace with a wildcard listener. */
-enum kind { PD, CQ, QP, MR, SRQ, CM_ID, SOCKET, IDLE_CM_ID, IPV6_CM_ID, NETNS, KINDS };
+/* NETNS is a net namespace with a wildcard listener. A pair is connected. */
+enum kind { PD, CQ, QP, MR, SRQ, CM_ID, SOCKET, IDLE_CM_ID, IPV6_CM_ID, NETNS,
+	    QP_PAIR, SOCKET_PAIR, KINDS };
 
 /* measure.c */
 extern bool stock;
@@ -28,13 +31,24 @@ int samples_for(unsigned int count);
 
 /* commands.c */
 unsigned int count_marks(FILE *file, const char *mark);
+unsigned int time_once(const char *metric, unsigned int count, char * const argv[]);
+void time_command(const char *metric, unsigned int count, int samples, unsigned int rows,
+		  char * const argv[]);
 void tool_pd(void);
 void tool_pid(void);
-void tool_ss(void);
 void tool_filter(void);
 void tool_leak(void);
 void tool_holders(void);
 void tool_usage(void);
+void tool_on_stock(void);
+
+/* peers.c */
+void tool_ss(void);
+void tool_qp(void);
+void tool_fuser(void);
+void tool_monitor(void);
+void tool_check(void);
+void time_with_recorder(void);
 
 /* scale.c */
 void tool_scale(void);
@@ -55,6 +69,7 @@ void cycle_qp(void);
 void cycle_modify(void);
 void cycle_idle_cm_id(void);
 void cycle_bound_cm_id(void);
+void cycle_socket(void);
 
 /* netlink.c */
 void netlink_init(void);

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Commands as people run them, from exec to exit, with their output in a file. */
+#include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "bench.h"
-
-#define SHOW(...) ((char * const[]){ rdma, "res", "show", __VA_ARGS__, NULL })
 
 unsigned int count_marks(FILE *file, const char *mark)
 {
@@ -28,7 +28,7 @@ unsigned int count_marks(FILE *file, const char *mark)
 }
 
 /* Returns the number of lines, or with -j that of objects. */
-static unsigned int time_once(const char *metric, unsigned int count, char * const argv[])
+unsigned int time_once(const char *metric, unsigned int count, char * const argv[])
 {
 	FILE *out = tmpfile();
 	struct rusage usage;
@@ -41,19 +41,21 @@ static unsigned int time_once(const char *metric, unsigned int count, char * con
 	pid = vfork();
 	if (!pid) {
 		dup2(fileno(out), STDOUT_FILENO);
+		/* fuser prints all but the pids to stderr, and rdma warns of a stock kernel. */
+		dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
 		execvp(argv[0], argv);
 		_exit(127);
 	}
 	must(pid > 0 && wait4(pid, &status, 0, &usage) == pid && !status);
 	clock_stop_child(&usage, metric, count);
 
-	rows = count_marks(out, strcmp(argv[1], "-j") ? "\n" : "{");
+	rows = count_marks(out, !strcmp(argv[1], "-j") ? "{" : strcmp(*argv, "fuser") ? "\n" : " ");
 	fclose(out);
 	return rows;
 }
 
-static void time_command(const char *metric, unsigned int count, int samples, unsigned int rows,
-			 char * const argv[])
+void time_command(const char *metric, unsigned int count, int samples, unsigned int rows,
+		  char * const argv[])
 {
 	while (samples--)
 		check_rows(metric, time_once(metric, count, argv), rows);
@@ -85,22 +87,6 @@ void tool_pid(void)
 
 	grow_to(PD, 100000 - 10);
 	time_command("tool-pid", 100000, samples_for(100000), 10, SHOW("pd", "pid", number(pid)));
-}
-
-void tool_ss(void)
-{
-	const unsigned int count = 20000;
-
-	if (stock)
-		return;
-
-	grow_to(CM_ID, count);
-	grow_to(SOCKET, count);
-	time_command("tool-cm_id", count, 3, count, SHOW("cm_id"));
-	time_command("tool-json", count, 3, count,
-		     (char * const[]){ rdma, "-j", "res", "show", "cm_id", NULL });
-	time_command("ss", count, 3, count + 1, (char * const[]){ "ss", "-tln", NULL });
-	time_command("ss-e", count, 3, count + 1, (char * const[]){ "ss", "-tlne", NULL });
 }
 
 void tool_filter(void)
@@ -153,5 +139,46 @@ void tool_usage(void)
 	for (unsigned int count = 1000; count <= 100000 && !stock; count *= 100) {
 		grow_to(MR, count);
 		time_command("tool-usage", count, SAMPLES, 1, SHOW("usage"));
+	}
+}
+
+static void pds_that_go(void)
+{
+	grow_to(PD, 1000);
+}
+
+/* A process with 1,000 older PDs ends while the rows of ours are being read. */
+static void count_lost_rows(void)
+{
+	const unsigned int count = 10000;
+	pid_t pid = spawn(pds_that_go);
+	unsigned int rows = 0;
+	char line[256];
+	FILE *out;
+
+	grow_to(PD, count - 1);
+	out = popen("$RDMA res show pd", "r");
+	must(out);
+	while (fgets(line, sizeof(line), out))
+		if (strstr(line, format(" pid %d ", getpid())) && !rows++)
+			end_spawned(pid);
+	must(!pclose(out));
+	printf("lost-rows %u %u\n", count, count - rows);
+}
+
+/* Our tool on either kernel, with a connected QP and an MR for each of @count */
+void tool_on_stock(void)
+{
+	char *ours = getenv("RDMA");
+
+	count_lost_rows();
+	for (unsigned int count = 1000; count <= 10000; count *= 10) {
+		grow_to(QP_PAIR, count / 2);
+		grow_to(MR, count);
+		must(time_once("any-usage", count, ARGV(ours, "res", "show", "usage", "by", "job")));
+		must(time_once("any-metrics", count, ARGV(ours, "res", "metrics")));
+		must(!time_once("any-check", count, ARGV(ours, "res", "check", "kind", "qp-failed")));
+		must(time_once("any-top", count, ARGV(ours, "res", "top", "count", "1")));
+		must(time_once("any-save", count, ARGV(ours, "res", "save")) > 2 * count);
 	}
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * measure CASE stock|eventless|patched RDMA: run one case in the guest, and print a line
+ * measure CASE stock|patched RDMA: run one case in the guest, and print a line
  * "METRIC SIZE VALUE" for each sample. Dies if a reply has too few or too many
  * rows, so that a wrong answer cannot look fast.
  */
@@ -225,6 +225,12 @@ static void events(void)
 	time_events("cm_id", cycle_bound_cm_id, 4);
 }
 
+static void recorded(void)
+{
+	if (!stock)
+		time_with_recorder();
+}
+
 static void monitor(void)
 {
 	if (!stock)
@@ -267,6 +273,12 @@ static const struct {
 	{ "tool-holders", tool_holders },
 	{ "tool-usage", tool_usage },
 	{ "tool-scale", tool_scale },
+	{ "tool-qp", tool_qp },
+	{ "tool-fuser", tool_fuser },
+	{ "tool-monitor", tool_monitor },
+	{ "tool-check", tool_check },
+	{ "tool-on-stock", tool_on_stock },
+	{ "recorded", recorded },
 	{ "select-scale", select_scale },
 	{ "empty-device", empty_device },
 	{ "netns-scale", namespaces },
@@ -285,7 +297,7 @@ int main(int argc, char **argv)
 	static const enum kind dumped[] = { PD, QP, MR, CM_ID, SOCKET };
 
 	if (argc != 4)
-		errx(2, "usage: measure CASE stock|eventless|patched RDMA");
+		errx(2, "usage: measure CASE stock|patched RDMA");
 	stock = !strcmp(argv[2], "stock");
 	rdma = argv[3];
 

@@ -50,14 +50,18 @@ static const struct nlattr *in_nest(const struct nlattr *nest, __u16 type)
 	return find(mnl_attr_get_payload(nest), mnl_attr_get_payload_len(nest), type);
 }
 
-/* As the patched rdma would send it. A stock kernel ignores the two flags. */
+/*
+ * As the patched rdma sends it. A stock kernel ignores the two flags, and lists cm_ids
+ * only by device.
+ */
 static struct nlmsghdr *nldev_request(__u16 cmd, __u16 flags)
 {
 	struct nlmsghdr *nlh = mnl_nlmsg_put_header(buf);
 
 	nlh->nlmsg_type = RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, cmd);
 	nlh->nlmsg_flags = NLM_F_REQUEST | flags;
-	mnl_attr_put_u32(nlh, ATTR(DEV_INDEX), dev_index);
+	if (cmd != CMD(RES_CM_ID_GET) || stock)
+		mnl_attr_put_u32(nlh, ATTR(DEV_INDEX), dev_index);
 	mnl_attr_put(nlh, ATTR(RES_FULL), 0, "");
 	mnl_attr_put(nlh, ATTR(RES_SHORT_ADDRS), 0, "");
 	return nlh;

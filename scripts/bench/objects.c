@@ -132,11 +132,60 @@ static void new_netns(void)
 static void new_tcp_listener(unsigned int n)
 {
 	struct sockaddr_in addr = address(FIRST_PORT + n);
-	int sock = socket(AF_INET, SOCK_STREAM, 0);
+	int sock = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
 	must(sock >= 0);
 	must(!bind(sock, (struct sockaddr *)&addr, sizeof(addr)));
 	must(!listen(sock, 1));
+}
+
+/* A reset, and the three modifies that connect @qp to the QP @peer */
+static void connect_qp(struct ibv_qp *qp, __u32 peer)
+{
+	static const int masks[] = {
+		[IBV_QPS_INIT] = IBV_QP_PORT | IBV_QP_PKEY_INDEX | IBV_QP_ACCESS_FLAGS,
+		[IBV_QPS_RTR] = IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN |
+				IBV_QP_MIN_RNR_TIMER | IBV_QP_MAX_DEST_RD_ATOMIC,
+		[IBV_QPS_RTS] = IBV_QP_SQ_PSN | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT |
+				IBV_QP_RNR_RETRY | IBV_QP_MAX_QP_RD_ATOMIC,
+	};
+	static struct ibv_qp_attr attr = {
+		.path_mtu = IBV_MTU_1024,
+		.port_num = 1,
+		.ah_attr = { .is_global = 1, .port_num = 1, .grh.hop_limit = 1 },
+	};
+
+	/* The link-local address takes the least work to resolve. */
+	if (!attr.ah_attr.grh.dgid.raw[0])
+		must(!ibv_query_gid(ctx, 1, 0, &attr.ah_attr.grh.dgid));
+	attr.dest_qp_num = peer;
+	for (attr.qp_state = IBV_QPS_RESET; attr.qp_state <= IBV_QPS_RTS; attr.qp_state++)
+		must(!ibv_modify_qp(qp, &attr, IBV_QP_STATE | masks[attr.qp_state]));
+}
+
+static void new_qp_pair(void)
+{
+	struct ibv_qp *one = new_qp(pd, cq, NULL), *other = new_qp(pd, cq, NULL);
+
+	connect_qp(one, other->qp_num);
+	connect_qp(other, one->qp_num);
+}
+
+static void new_socket_pair(void)
+{
+	struct sockaddr_in addr = address(SPARE_PORT);
+	static int listener;
+
+	if (!listener) {
+		listener = socket(AF_INET, SOCK_STREAM, 0);
+		must(!setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)));
+		must(!setsockopt(listener, SOL_SOCKET, SO_LINGER, &(struct linger){ 1, 0 },
+				 sizeof(struct linger)));
+		must(!bind(listener, (struct sockaddr *)&addr, sizeof(addr)) && !listen(listener, 1));
+	}
+	must(!connect(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), (struct sockaddr *)&addr,
+		      sizeof(addr)));
+	must(accept4(listener, NULL, NULL, SOCK_CLOEXEC) >= 0);
 }
 
 static struct ibv_mr *new_page_mr(void)
@@ -177,6 +226,12 @@ static void new_object(enum kind kind, unsigned int n)
 	case IPV6_CM_ID:
 		new_ipv6_listener(n);
 		break;
+	case QP_PAIR:
+		new_qp_pair();
+		break;
+	case SOCKET_PAIR:
+		new_socket_pair();
+		break;
 	default:
 		new_netns();
 	}
@@ -212,30 +267,12 @@ void cycle_qp(void)
 	must(!ibv_destroy_qp(new_qp(pd, cq, NULL)));
 }
 
-/* The three modifies that connect a QP, and a reset */
 void cycle_modify(void)
 {
-	static const int masks[] = {
-		[IBV_QPS_INIT] = IBV_QP_PORT | IBV_QP_PKEY_INDEX | IBV_QP_ACCESS_FLAGS,
-		[IBV_QPS_RTR] = IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN |
-				IBV_QP_MIN_RNR_TIMER | IBV_QP_MAX_DEST_RD_ATOMIC,
-		[IBV_QPS_RTS] = IBV_QP_SQ_PSN | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT |
-				IBV_QP_RNR_RETRY | IBV_QP_MAX_QP_RD_ATOMIC,
-	};
-	static struct ibv_qp_attr attr = {
-		.path_mtu = IBV_MTU_1024,
-		.port_num = 1,
-		.ah_attr = { .is_global = 1, .port_num = 1, .grh.hop_limit = 1 },
-	};
 	static struct ibv_qp *qp;
 
-	/* Its peer is the link-local address, which takes the least work to resolve. */
-	if (!qp) {
-		qp = new_qp(pd, cq, NULL);
-		must(!ibv_query_gid(ctx, 1, 0, &attr.ah_attr.grh.dgid));
-	}
-	for (attr.qp_state = IBV_QPS_RESET; attr.qp_state <= IBV_QPS_RTS; attr.qp_state++)
-		must(!ibv_modify_qp(qp, &attr, IBV_QP_STATE | masks[attr.qp_state]));
+	qp = qp ?: new_qp(pd, cq, NULL);
+	connect_qp(qp, 0);
 }
 
 void cycle_idle_cm_id(void)
@@ -246,4 +283,12 @@ void cycle_idle_cm_id(void)
 void cycle_bound_cm_id(void)
 {
 	id_destroy(id_bind(id_create(false), SPARE_PORT));
+}
+
+void cycle_socket(void)
+{
+	struct sockaddr_in addr = address(SPARE_PORT);
+	int sock = socket(AF_INET, SOCK_STREAM, 0);
+
+	must(!bind(sock, (struct sockaddr *)&addr, sizeof(addr)) && !close(sock));
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Other processes, which stop once they have made their objects. */
+#include <errno.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -51,7 +52,7 @@ void end_spawned(pid_t pid)
 
 void kill_spawned(void)
 {
-	must(!group || !kill(-group, SIGKILL));
+	must(!group || !kill(-group, SIGKILL) || errno == ESRCH);
 	while (wait(NULL) > 0)
 		;
 	group = 0;

@@ -68,8 +68,8 @@ static void run(const char *name, const char *mark, unsigned int rows, rlim_t ca
 
 /* The search for holders is the same for each table, and is measured once. */
 #define WITH_HOLDERS(...) ((char * const[]){ rdma, __VA_ARGS__, NULL })
-#define ARGV(...) WITH_HOLDERS("--no-holders", __VA_ARGS__)
-#define SHOW(name, mark, rows, ...) run(name, mark, rows, CAP, ARGV("res", "show", __VA_ARGS__))
+#define QUICK(...) WITH_HOLDERS("--no-holders", __VA_ARGS__)
+#define TABLE(name, mark, rows, ...) run(name, mark, rows, CAP, QUICK("res", "show", __VA_ARGS__))
 
 /* This process has a context, a PD and a CQ too. */
 static void run_all(void)
@@ -80,33 +80,33 @@ static void run_all(void)
 	const unsigned int listed = processes + 1 + cm_ids + jobs;
 	char limit[16];
 
-	run("summary", "\n", 1, CAP, ARGV("res", "show"));
-	run("summary-d", "\n", 1, CAP, ARGV("-d", "res", "show"));
-	SHOW("ctx", OURS, processes + 1, "ctx");
-	SHOW("pd", OURS, pds, "pd");
-	SHOW("cq", OURS, CQS * processes + 1, "cq");
-	SHOW("mr", OURS, mrs, "mr");
-	SHOW("srq", OURS, processes, "srq");
-	SHOW("qp", OURS, processes, "qp");
-	SHOW("cm_id", OURS, cm_ids, "cm_id");
-	run("mr-d", OURS, mrs, CAP, ARGV("-d", "res", "show", "mr"));
-	run("cm_id-j", "\"cm-idn\"", cm_ids, CAP, ARGV("-j", "res", "show", "cm_id"));
-	run("mr-brief", "measure/", mrs, CAP, ARGV("--brief", "res", "show", "mr"));
+	run("summary", "\n", 1, CAP, QUICK("res", "show"));
+	run("summary-d", "\n", 1, CAP, QUICK("-d", "res", "show"));
+	TABLE("ctx", OURS, processes + 1, "ctx");
+	TABLE("pd", OURS, pds, "pd");
+	TABLE("cq", OURS, CQS * processes + 1, "cq");
+	TABLE("mr", OURS, mrs, "mr");
+	TABLE("srq", OURS, processes, "srq");
+	TABLE("qp", OURS, processes, "qp");
+	TABLE("cm_id", OURS, cm_ids, "cm_id");
+	run("mr-d", OURS, mrs, CAP, QUICK("-d", "res", "show", "mr"));
+	run("cm_id-j", "\"cm-idn\"", cm_ids, CAP, QUICK("-j", "res", "show", "cm_id"));
+	run("mr-brief", "measure/", mrs, CAP, QUICK("--brief", "res", "show", "mr"));
 	run("mr-sort", OURS, mrs, CAP + CAP_PER_SORTED * mrs,
-	    ARGV("res", "show", "mr", "sort", "pid"));
-	SHOW("pd-sort-limit", OURS, 10, "pd", "sort", "pdn", "limit", "10");
+	    QUICK("res", "show", "mr", "sort", "pid"));
+	TABLE("pd-sort-limit", OURS, 10, "pd", "sort", "pdn", "limit", "10");
 	run("mr-leaked", "(measure):fd", MRS * jobs, CAP,
 	    WITH_HOLDERS("res", "show", "mr", "owner", "exited"));
-	SHOW("mr-every-pid", OURS, MRS * (processes - jobs), "mr", "pid", pids);
-	SHOW("mr-one-cgroup", OURS, MRS * JOB, "mr", "cgroup", "/job0");
+	TABLE("mr-every-pid", OURS, MRS * (processes - jobs), "mr", "pid", pids);
+	TABLE("mr-one-cgroup", OURS, MRS * JOB, "mr", "cgroup", "/job0");
 	run("holders", " ctxn ", processes + 1, CAP, WITH_HOLDERS("res", "show", "holders"));
-	SHOW("usage-cgroup", "\n", jobs + 1, "usage", "by", "cgroup");
-	SHOW("usage-pid", "\n", processes + 1, "usage", "by", "pid");
-	SHOW("usage-uid", "\n", jobs + 1, "usage", "by", "uid");
-	SHOW("usage-dev", "\n", 2, "usage", "by", "dev");
+	TABLE("usage-cgroup", "\n", jobs + 1, "usage", "by", "cgroup");
+	TABLE("usage-pid", "\n", processes + 1, "usage", "by", "pid");
+	TABLE("usage-uid", "\n", jobs + 1, "usage", "by", "uid");
+	TABLE("usage-dev", "\n", 2, "usage", "by", "dev");
 	snprintf(limit, sizeof(limit), "%u", listed);
 	run("monitor-existing", " existing ", listed, CAP,
-	    ARGV("res", "monitor", "ctx,cm_id", "existing", "limit", limit));
+	    QUICK("res", "monitor", "ctx,cm_id", "existing", "limit", limit));
 }
 
 static const char *job_dir(unsigned int job)
