@@ -37,8 +37,16 @@ slow_programs_compile() {
 
 lint_python() { /usr/bin/flake8 --max-line-length 100 "$@"; }
 check_types() { /usr/bin/mypy --strict --cache-dir "$MINE/mypy" "$@"; }
-port_is_current() { BASE=7.3 KERNEL_SRC='' project linux && check_port; }
+port_is_current() { BASE=$1 KERNEL_SRC='' project linux && check_port; }
 tool_port_is_current() { IPROUTE2_BASE=7.2 IPROUTE2_SRC='' project iproute2 && check_port; }
+
+after_a_change() {
+	BASE=$1 KERNEL_SRC='' project linux
+	PATCHES=$(mktemp -dp "$TMP")
+	cp -r "$REPO"/patches/linux/. "$PATCHES"
+	sed -i 's/^+\trdma_restrack_/+\t(void)rdma_restrack_/' "$PATCHES"/owners/*.patch
+	check_port
+}
 
 # The first line of each rule for older releases, if no stored patch has it.
 idle_rules() {
@@ -96,7 +104,11 @@ for series in iproute2 linux; do
 	check "$series: no stored patch is signed off" \
 		is_empty "$(grep -rl '^Signed-off-by:' "$PATCHES")"
 done
-check "the 7.3 port is current" port_is_current
+check "the 7.3 port is current" port_is_current 7.3
+check "the 6.1 port is current" port_is_current 6.1
+for version in 7.3 6.1; do
+	check "a change to the series makes the $version port stale" fails_with 'make port' after_a_change $version
+done
 check "each rule for older releases has a patch to change" is_empty "$(idle_rules)"
 check "the port to iproute2 7.2 is current" tool_port_is_current
 check "MAINTAINERS covers the files that the series adds" is_empty "$(unmaintained)"

@@ -2,12 +2,12 @@
 # SPDX-License-Identifier: GPL-2.0
 # The DKMS package on a whole Debian system. Real dkms builds in a chroot, as a compiler is
 # too slow under emulation. Then that system boots, with its own initramfs and systemd.
-# full: 6.12
+# full: 6.12 6.1
 . "$(dirname "$0")/../../scripts/lib.sh"
 . "$REPO/tests/lib/tap.sh"
 . "$REPO/tests/packaging/lib/documented.sh"
 
-results=$OUT/dkms-guest
+results=$OUT/dkms-guest-$BASE
 suite=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 OVMF=/usr/share/OVMF
 # OVMF's variables for tests trust this key, whose passphrase is no secret.
@@ -30,7 +30,7 @@ make_system() {
 		grep -E " $suite(-security)? main\$" | sort -u | mmdebstrap --variant=apt --include \
 		systemd-sysv,udev,initramfs-tools,zstd,openssl,procps,rdmacm-utils,ibverbs-providers,libmnl0 \
 		--include rdma-core,ibacm \
-		--customize-hook="copy-in $TMP/in /" --customize-hook='chroot "$1" /in/dkms-chroot' \
+		--customize-hook="copy-in $TMP/in /" --customize-hook="chroot \"\$1\" /in/dkms-chroot $BASE" \
 		--customize-hook="sync-out /out $TMP" "$suite" "$TMP/disk.ext2" -
 }
 
