@@ -38,7 +38,7 @@ as_documented() {
 finds() {
 	await says_so "$@" >/dev/null || { cat "$WORK"/{out,err} && false; }
 	echo "$OUT$ERR"
-	[[ $ERR = 'Warning: This kernel does not report why'* ]] && found "$@"
+	[[ $ERR = 'Warning: This kernel does not report why'* && $ERR != *$'\n'* ]] && found "$@"
 }
 
 healthy() {
@@ -51,7 +51,7 @@ counts_a_job() {
 	start open rxe0 objects pds 40
 	run res show usage by job job "slurm/$checks"
 	has 1 "job slurm/$checks .*ctx 1 .*pd 41 .*"
-	succeeds res metrics
+	warns 'Warning: This kernel does not report why.*' res metrics
 	for line in 'objects.*pd.* 41' 'objects.*mr.* 1' 'objects.*qp.* 2' 'qps.*INIT.* 1'; do
 		grep "slurm/$checks\"" <<<"$OUT" | grep -x "rdma_$line"
 	done
@@ -110,7 +110,7 @@ blocked_removal() {
 	spawn ibv_asyncwatch -d rxeS
 	await count_is 1 res show ctx dev rxeS
 	"$RDMA" link del rxeS &>/dev/null &
-	finds removal-blocked "ibv_asyncwatch/$PID +rxeS: It keeps the device"
+	finds removal-blocked "ibv_asyncwatch/$PID .*: It may be what keeps a device"
 }
 
 lost_target() {

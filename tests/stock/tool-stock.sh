@@ -43,6 +43,7 @@ reads_statistics() {
 cannot_judge_a_leak() {
 	start open rxe0 orphan loader
 	refused 'kernel does not report owner' res show ctx owner exited
+	refused 'kernel does not report leak' res show ctx leak true
 	rows 1 "dev rxe0 ctxn $N" res show ctx
 	warns 'Warning: This kernel does not report which contexts .*' res show holders
 	has 1 "pid $PID comm loader fd 3 dev rxe0"

@@ -98,6 +98,7 @@ static int judge_holders(char *dev, void *data)
 	int err;
 
 	res_query_init(&query, look->check->rd, &res_holders_table);
+	query.completes = true;
 	err = res_query_add(&query, res_query_field(&query, "dev"), dev, false) ? :
 	      res_query_run(&query, &look->sink);
 	res_query_free(&query);

@@ -163,6 +163,8 @@ const struct rule holder_rules[] = {
 	{ KIND_REMOVAL_BLOCKED, POLL | SETTLE, "via kernel",
 	  "Its cm_id {cm-idn} keeps the device from being removed. Disconnect or "
 	  "unmount what it serves." },
+	{ KIND_REMOVAL_BLOCKED, POLL | SETTLE, "possible true dev -",
+	  "It may be what keeps a device from being removed[, through fd {fd}]." },
 	{ KIND_REMOVAL_BLOCKED, POLL | SETTLE, "state stopped not dev -",
 	  "It keeps the device from being removed, and is stopped. Continue it, or send "
 	  "it SIGKILL." },

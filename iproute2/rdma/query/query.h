@@ -143,7 +143,10 @@ struct res_query {
 	bool all_listeners;
 	/* Ask for the RES_DIAG fields even if they are not printed. */
 	bool diag;
-	/* If the kernel lacks those, work out what can be. See fields/stock.c. */
+	/*
+	 * If the kernel lacks those, work out what can be: see fields/stock.c.
+	 * The caller then says what is still missing.
+	 */
 	bool completes;
 	/* Leave the driver alone, as with --no-query. */
 	bool no_query;

@@ -341,7 +341,7 @@ static int explain_removal(char *name, void *data)
 {
 	const struct res_query *query = data;
 
-	if (each_holder(query->priv, names_dev, name))
+	if (each_holder(query->priv, names_dev, name) || (query->completes && query->matched))
 		return 0;
 
 	pr_err("%s: %s is being removed, and no row is known to hold it. /proc/PID/stack of the process that removes it shows what that waits for.\n",
@@ -389,7 +389,7 @@ static int fetch(struct res_query *query)
 	holders_free(&found);
 
 	holders_explain(found.unseen, query->matched ? "Warning" : "Error");
-	if (found.undescribed)
+	if (found.undescribed && !query->completes)
 		pr_err("Warning: This kernel does not report which contexts and cm_ids a file holds.\n");
 	return ret ? : found.unseen && !query->matched ? -ENODATA : 0;
 }
