@@ -175,9 +175,11 @@ void tool_on_stock(void)
 	for (unsigned int count = 1000; count <= 10000; count *= 10) {
 		grow_to(QP_PAIR, count / 2);
 		grow_to(MR, count);
-		must(time_once("any-usage", count, ARGV(ours, "res", "show", "usage", "by", "job")));
+		must(time_once("any-usage", count,
+			       ARGV(ours, "res", "show", "usage", "by", "job")));
 		must(time_once("any-metrics", count, ARGV(ours, "res", "metrics")));
-		must(!time_once("any-check", count, ARGV(ours, "res", "check", "kind", "qp-failed")));
+		must(!time_once("any-check", count,
+				ARGV(ours, "res", "check", "kind", "qp-failed")));
 		must(time_once("any-top", count, ARGV(ours, "res", "top", "count", "1")));
 		must(time_once("any-save", count, ARGV(ours, "res", "save")) > 2 * count);
 	}

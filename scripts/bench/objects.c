@@ -181,7 +181,8 @@ static void new_socket_pair(void)
 		must(!setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)));
 		must(!setsockopt(listener, SOL_SOCKET, SO_LINGER, &(struct linger){ 1, 0 },
 				 sizeof(struct linger)));
-		must(!bind(listener, (struct sockaddr *)&addr, sizeof(addr)) && !listen(listener, 1));
+		must(!bind(listener, (struct sockaddr *)&addr, sizeof(addr)));
+		must(!listen(listener, 1));
 	}
 	must(!connect(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), (struct sockaddr *)&addr,
 		      sizeof(addr)));

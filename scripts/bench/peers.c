@@ -17,7 +17,8 @@ void tool_ss(void)
 		grow_to(CM_ID, count);
 		grow_to(SOCKET, count);
 		time_command("tool-cm_id", count, RUNS, count, SHOW("cm_id"));
-		time_command("tool-json", count, RUNS, count, ARGV(rdma, "-j", "res", "show", "cm_id"));
+		time_command("tool-json", count, RUNS, count,
+			     ARGV(rdma, "-j", "res", "show", "cm_id"));
 		time_command("tool-details", count, RUNS, count,
 			     ARGV(rdma, "-d", "res", "show", "cm_id"));
 		for (int i = 0; i < RUNS; i++)
@@ -144,7 +145,8 @@ void time_with_recorder(void)
 	};
 
 	for (int i = 0; i < 2 * RUNS; i++) {
-		pid_t pid = i % 2 ? start(ARGV(rdma, "res", "record", "log", "/tmp/log"), stderr) : 0;
+		pid_t pid = i % 2 ?
+			start(ARGV(rdma, "res", "record", "log", "/tmp/log"), stderr) : 0;
 
 		for (size_t n = 0; n < ARRAY_SIZE(works); n++)
 			time_cycles(format("%s-%s", pid ? "recorded" : "unrecorded", works[n].name),

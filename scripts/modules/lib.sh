@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034
+# shellcheck shell=bash disable=SC2034,SC2153
 # What the scripts that build modules for a Debian kernel share. To them, a KERNEL is a
 # directory like /lib/modules/RELEASE, with the stock modules and the headers in build/.
 

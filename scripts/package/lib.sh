@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Each Debian package is built by debhelper, from a source tree that is put together in $SOURCE.
 
 PACKAGING=$REPO/packaging

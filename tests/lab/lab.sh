@@ -312,9 +312,9 @@ apply_refuses_and_leaves_the_tree_untouched() {
 	git -C ../theirs commit -qam 'In the way of the second patch'
 	refuses 'two.patch does not apply'
 	git -C ../theirs reset -q --hard base
-	sed -i 's/= 12/= 1/' ../theirs/Makefile
+	sed -i 's/= 12/= 6/' ../theirs/Makefile
 	git -C ../theirs commit -qam Older
-	refuses 'is Linux 6.1,'
+	refuses 'is Linux 6.6,'
 	git -C ../theirs reset -q --hard base
 	sed -i 's/= 200/= 95/' ../theirs/Makefile
 	git -C ../theirs commit -qam 'An early point release'

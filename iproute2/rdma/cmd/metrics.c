@@ -132,10 +132,11 @@ static struct tally *tally_of(struct census *census, const struct res_row *row)
 	size_t len;
 
 	if (census->table != table) {
+		const char *word = table == &res_qp_table ? "last-state" : "phase";
+
 		census->table = table;
 		census->job_field = res_query_field(row->query, "job");
-		census->word_field = res_query_field(row->query,
-						     table == &res_qp_table ? "last-state" : "phase");
+		census->word_field = res_query_field(row->query, word);
 	}
 
 	key = (struct tally){ string_of(row, census->job_field),
@@ -217,7 +218,8 @@ static int count_objects(struct census *census, struct rd *rd)
 
 	for (i = 0; i < ARRAY_SIZE(tables) && !err; i++) {
 		res_query_init(&query, rd, tables[i]);
-		err = res_parse_pairs(rd, add_pair, &query) ? : res_query_run(&query, &census->sink);
+		err = res_parse_pairs(rd, add_pair, &query) ? :
+		      res_query_run(&query, &census->sink);
 		err = res_query_report_skipped(&query, false) ? : min(err, 0);
 		res_query_free(&query);
 	}
