@@ -56,6 +56,9 @@ TEST_F(once, object_of_a_driver_is_counted_and_is_no_empty_success)
 			       " mr-pinned 4096 mr-pinned-peak 8192 unlisted 1 unlisted-qp 1 "));
 	ibv_close_device(ctx);
 	EXPECT_STREQ("status 0\n", rdma(qps));
+
+	/* The device points into the module, which is unloaded next. */
+	softdev_del(&dev);
 }
 
 static void probe(const struct softdev *dev)
