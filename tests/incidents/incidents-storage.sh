@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # NVMe-oF, iSER, SRP and NFS: healthy, labelled, broken by root, and cut off.
-# lab: FLAVOR=debian BOOT=storage
+# lab: FLAVOR=debian BOOT=storage DEBIAN_ONLY=1
 # needs: scripts/build/daemons
 # shellcheck source=tests/incidents/lib.sh
 . /repo/tests/incidents/lib.sh

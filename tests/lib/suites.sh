@@ -7,6 +7,7 @@
 #   # full: BASE...     only in make test-full, on these bases
 #
 # Suites with the same settings share a boot. One that needs its own sets BOOT to any word.
+# One that sets PLAIN=1 or DEBIAN_ONLY=1 is left out where Debian's kernel cannot serve.
 
 suites() { find "$REPO/tests" -mindepth 2 -maxdepth 2 -name '*.sh' -executable | sort; }
 

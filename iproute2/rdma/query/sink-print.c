@@ -19,7 +19,8 @@ struct res_printed {
 /* A row lacks most fields, and this finds that out without a call. */
 static size_t slot_of(const struct res_query *query, const struct res_field *field)
 {
-	if (field->get && (query->get || field->flags & RES_PROGRESS))
+	/* These can be worked out for a row that lacks their attribute. */
+	if (field->get && (query->get || field->flags & (RES_PROGRESS | RES_SCANNED | RES_NEWER)))
 		return 0;
 	return nldev_slot(field->attr);
 }
