@@ -130,7 +130,7 @@ ends_are_joined() {
 hybrid_cgroups() {
 	local job=/tmp/freezer/slurm/uid_0/job_88
 	mkdir -p /tmp/freezer /sys/fs/cgroup/system.slice/slurmd.service
-	/bb/mount -t cgroup -o none,name=freezer freezer /tmp/freezer
+	/bb/mount -t cgroup -o freezer freezer /tmp/freezer
 	mkdir -p $job/step_0
 	WRAP=(sh -c "echo \$\$ | tee $job/step_0/cgroup.procs /sys/fs/cgroup/system.slice/slurmd.service/cgroup.procs >/dev/null; exec \"\$@\"" sh)
 	start open rxe0 objects

@@ -17,6 +17,7 @@ debian_kernel() { FLAVOR=debian STOCK=0 "$SCRIPTS/build/kernel" "$LINUX_COMMIT";
 from_edited() {
 	local tree
 	tree=$(mktemp -dp "$TMP")
+	parse_release "$(lab_release)"
 	src archive base "${SERIES_SOURCES[@]}" | tar -xC "$tree"
 	sed -i "$2" "$tree/$1"
 	KERNEL_SRC=$tree "$SCRIPTS/modules/from-source" "$kernel" "$TMP/modules"
