@@ -1,8 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # lab: FLAVOR=debian DEVICES=0 CPUS=2
+# full: 6.12
 # The guest survives a static key that flips while the other CPU runs the code which it patches.
-# Under QEMU 7.2 this ends in "Oops: int3"; see scripts/build/qemu.
+# This tries the emulator, not the series. Under QEMU 7.2 it ends in "Oops: int3", and under the
+# one of scripts/build/qemu it now and then does too.
 # shellcheck source=tests/lib/tap.sh
 . /repo/tests/lib/tap.sh
 
