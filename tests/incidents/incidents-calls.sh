@@ -108,14 +108,15 @@ leak() {
 	none res check job slurm/9999
 }
 
+# Newer rxe takes a context from its process, and does not wait.
 blocked_removal() {
 	ip link add spare type dummy
 	undo 'ip link del spare'
-	"$RDMA" link add rxeS type rxe netdev spare
-	spawn ibv_asyncwatch -d rxeS
-	await count_is 1 res show ctx dev rxeS
-	"$RDMA" link del rxeS &>/dev/null &
-	checked removal-blocked "ibv_asyncwatch/$PID +rxeS: It keeps the device"
+	"$RDMA" link add siwS type siw netdev spare
+	spawn ibv_asyncwatch -d siwS
+	await count_is 1 res show ctx dev siwS
+	"$RDMA" link del siwS &>/dev/null &
+	checked removal-blocked "ibv_asyncwatch/$PID +siwS: It keeps the device"
 }
 
 full_cq() {

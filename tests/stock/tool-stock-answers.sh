@@ -82,17 +82,17 @@ stopped_peer() {
 	finds peer-stopped "rping/$PID .* Its peer rping/$SERVER is stopped"
 }
 
-# spare_device: rxeS, on a link that is up
+# spare_device TYPE: rxeS or siwS, on a link that is up
 spare_device() {
 	ip link add spare type dummy
 	undo 'ip link del spare'
 	ip address add 198.18.0.1/24 dev spare
 	ip link set spare up
-	"$RDMA" link add rxeS type rxe netdev spare
+	"$RDMA" link add "$1S" type "$1" netdev spare
 }
 
 port_down() {
-	spare_device
+	spare_device rxe
 	await grep -qs ffff:c612:0001 /sys/class/infiniband/rxeS/ports/1/gids/?
 	start open rxeS try-peer 198.18.0.9
 	ip link set spare carrier off
@@ -106,10 +106,10 @@ near_memlock() {
 }
 
 blocked_removal() {
-	spare_device
-	spawn ibv_asyncwatch -d rxeS
-	await count_is 1 res show ctx dev rxeS
-	"$RDMA" link del rxeS &>/dev/null &
+	spare_device siw
+	spawn ibv_asyncwatch -d siwS
+	await count_is 1 res show ctx dev siwS
+	"$RDMA" link del siwS &>/dev/null &
 	finds removal-blocked "ibv_asyncwatch/$PID .*: It may be what keeps a device"
 }
 
