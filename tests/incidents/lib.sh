@@ -44,13 +44,13 @@ gid_of() {
 # perftest SERVER-DEV CLIENT-DEV PROGRAM ARG...: start both ends, and wait until data flows.
 # On siw that takes the CM. Sets SERVER and CLIENT.
 perftest() {
-	local how=(-x "$(gid_of "$1")") address=127.0.0.1 listens=tcp_listens
-	[[ $1 != siw* ]] || how=(-R) address=${IP[$1]} listens=cm_listens
+	local how=(-x "$(gid_of "$1")") address=127.0.0.1 listens=tcp_listens preload=
+	[[ $1 != siw* ]] || how=(-R) address=${IP[$1]} listens=cm_listens preload=/repo/out/bin/patient.so
 	spawn "${@:3}" -F -d "$1" "${how[@]}"
 	SERVER=$PID
 	await $listens 18515
 	[[ $2 = siw* ]] || how=(-x "$(gid_of "$2")")
-	spawn "${@:3}" -F -d "$2" "${how[@]}" "$address"
+	spawn env LD_PRELOAD=$preload "${@:3}" -F -d "$2" "${how[@]}" "$address"
 	CLIENT=$PID
 }
 

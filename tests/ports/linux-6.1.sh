@@ -16,7 +16,9 @@ stock_tree() { mkdir "$TMP/$1" && src archive base "${SERIES_SOURCES[@]}" | tar 
 is_the_port() {
 	mkdir -p "$TMP/ported"
 	src archive "$LINUX_COMMIT" "${SERIES_SOURCES[@]}" | tar -xC "$TMP/ported"
-	for path in "${SERIES_SOURCES[@]}"; do diff -r "$TMP/ported/$path" "$1/$path"; done
+	for path in "${SERIES_SOURCES[@]}"; do
+		diff -r --no-dereference "$TMP/ported/$path" "$1/$path"
+	done
 }
 
 applies() {

@@ -47,8 +47,14 @@ int tcp_socket(const struct softdev *dev, uint16_t *port)
 	struct sockaddr_storage addr = cm_addr(dev->ipv4, 0);
 	int sock = socket(AF_INET, SOCK_STREAM, 0);
 	socklen_t len = sizeof(addr);
+	int on = 1;
 
 	must(sock >= 0);
+	/*
+	 * The CM picks a port without asking TCP. If this socket were in
+	 * TIME_WAIT on that port, a later listen or connect on siw would fail.
+	 */
+	must(!setsockopt(sock, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)));
 	must(!bind(sock, (struct sockaddr *)&addr, len));
 	must(!getsockname(sock, (struct sockaddr *)&addr, &len));
 	*port = cm_addr_port((struct sockaddr *)&addr);
