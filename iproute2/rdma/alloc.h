@@ -33,7 +33,8 @@ static inline char *rd_strdup(const char *str)
 }
 
 /* Like asprintf() */
-static inline __attribute__((format(printf, 1, 2))) char *rd_format(const char *format, ...)
+static inline __attribute__((format(printf, 1, 2)))
+char *rd_format(const char *format, ...)
 {
 	va_list args;
 	char *text;

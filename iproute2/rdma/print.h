@@ -14,6 +14,7 @@ char *put_to_string(void (*put)(const void *data), const void *data, size_t *len
 void put_char(char c);
 void put_bytes(const char *bytes, size_t len);
 void put_str(const char *str);
+void put_spaces(size_t count);
 void put_dec(__u64 number);
 void put_hex(__u64 number);
 void put_name(const char *name);

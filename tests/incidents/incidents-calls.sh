@@ -124,6 +124,13 @@ full_cq() {
 	checked cq-full 'All of its 7 entries'
 }
 
+fails_twice() {
+	monitor -j res monitor problems
+	start open rxe0 lose-twice 192.0.2.9
+	ends INT
+	jq -se 'all(.kind == "qp-failed") and (map(.count) | add) == 2' <<<"$OUT"
+}
+
 filters_and_status() {
 	start open rxe0 lose-peer 192.0.2.9 lose-peer 192.0.2.9 lose-peer 192.0.2.9
 	checked qp-failed 'and 2 more: 192.0.2.9 has stopped acknowledging'
@@ -170,5 +177,6 @@ incident "an rping server that does not accept" backlog
 incident "a leak, whose cgroup is then removed" leak
 incident "a process that blocks the removal of a device" blocked_removal
 incident "a CQ that nobody polls" full_cq
+incident "a QP that is reset, and fails again" fails_twice
 incident "QPs out of retries make one line, which filters select" filters_and_status
 finish

@@ -180,16 +180,29 @@ static void send_nothing(struct ibv_qp *qp)
 }
 
 /* Without the CM, a QP sends to a peer that never answers, until it runs out of retries. */
-static void lose_peer(char **args)
+static void run_out_of_retries(struct ibv_qp *qp, const char *ip)
 {
-	struct ibv_qp *qp = make_qp();
 	struct ibv_wc wc;
 
-	must(connect_qp(qp, args[0], 99, 3));
+	must(connect_qp(qp, ip, 99, 3));
 	send_nothing(qp);
 	while (!ibv_poll_cq(qp->send_cq, 1, &wc))
 		usleep(1000);
 	must(wc.status == IBV_WC_RETRY_EXC_ERR);
+}
+
+static void lose_peer(char **args)
+{
+	run_out_of_retries(make_qp(), args[0]);
+}
+
+static void lose_peer_twice(char **args)
+{
+	struct ibv_qp *qp = make_qp();
+
+	run_out_of_retries(qp, args[0]);
+	must(!ibv_modify_qp(qp, &(struct ibv_qp_attr){ .qp_state = IBV_QPS_RESET }, IBV_QP_STATE));
+	run_out_of_retries(qp, args[0]);
 }
 
 /* An idle QP, or one whose modify is refused */
@@ -480,6 +493,7 @@ static const struct step {
 	{ "churn-slowly", 1, churn_slowly },
 	{ "srq-qps", 1, make_srq_qps },
 	{ "lose-peer", 1, lose_peer },		/* IPV4 */
+	{ "lose-twice", 1, lose_peer_twice },	/* likewise, with one QP */
 	{ "try-peer", 1, try_peer },		/* IPV4 */
 	{ "starve", 1, starve },		/* our own IPV4 */
 	{ "fill-cq", 0, fill_cq },

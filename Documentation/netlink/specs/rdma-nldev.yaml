@@ -1799,6 +1799,12 @@ attribute-sets:
           the context. Left out if the reader is in a cgroup namespace, or would
           not have been allowed to inspect that process.
       -
+        name: res-skip-repeats
+        type: flag
+        doc: >-
+          In RDMA_NLDEV_CMD_MONITOR: leave out the routine events of QPs and
+          cm_ids that only repeat what their process has just done.
+      -
         name: res-cookie
         type: u64
         doc: >-
@@ -2638,6 +2644,7 @@ operations:
         request:
           attributes:
             - res-event-tables
+            - res-skip-repeats
         reply:
           attributes:
             - res-event-tables

@@ -63,7 +63,7 @@ static struct sk_buff *write_event(const struct nldev_reader *reader, u8 command
 	return msg;
 }
 
-static void send_event(struct nldev_subscriber *subscriber, u8 command,
+static bool send_event(struct nldev_subscriber *subscriber, u8 command,
 		       const struct rdma_restrack_event *event, u8 kind)
 {
 	const struct nldev_res_table *table = nldev_res_table(command);
@@ -73,7 +73,23 @@ static void send_event(struct nldev_subscriber *subscriber, u8 command,
 	if (nldev_event_queue_has_room(&subscriber->queue, table->has_failures))
 		msg = write_event(reader, command, event, kind, NLDEV_EVENT_USUAL) ?:
 		      write_event(reader, command, event, kind, SKB_WITH_OVERHEAD(SZ_2K));
-	nldev_event_queue_add(&subscriber->queue, msg, table->has_failures);
+	return nldev_event_queue_add(&subscriber->queue, msg, table->has_failures);
+}
+
+static void send_unless_repeated(struct nldev_subscriber *subscriber, u8 command,
+				 const struct rdma_restrack_event *event)
+{
+	u64 key = nldev_repeat_key(subscriber->repeats, event);
+	bool sent;
+
+	if (nldev_repeat_seen(subscriber->repeats, key))
+		return;
+
+	sent = send_event(subscriber, command, event, event->kind);
+
+	/* If the object has changed meanwhile, the message may show another step */
+	if (!key || (sent && key == nldev_repeat_key(subscriber->repeats, event)))
+		nldev_repeat_sent(subscriber->repeats, key);
 }
 
 /*
@@ -102,9 +118,13 @@ void nldev_event_notify(struct rdma_restrack_subscriber *restrack,
 	if (!command || !is_listed(reader, nldev_res_table(command), event))
 		return;
 
-	/* To a subscriber that may see only the previous owner, the object is gone */
-	if (nldev_reader_gets_events(reader, event->res))
+	if (!nldev_reader_gets_events(reader, event->res)) {
+		/* To a subscriber that may see only the previous owner, the object is gone */
+		if (event->former && nldev_reader_gets_events(reader, event->former))
+			send_event(subscriber, command, event, RDMA_NL_RES_EVENT_DEL);
+	} else if (subscriber->skips_repeats) {
+		send_unless_repeated(subscriber, command, event);
+	} else {
 		send_event(subscriber, command, event, event->kind);
-	else if (event->former && nldev_reader_gets_events(reader, event->former))
-		send_event(subscriber, command, event, RDMA_NL_RES_EVENT_DEL);
+	}
 }

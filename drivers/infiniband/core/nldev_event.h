@@ -6,6 +6,7 @@
 #define _RDMA_CORE_NLDEV_EVENT_H_
 
 #include "nldev_event_queue.h"
+#include "nldev_repeat.h"
 #include "nldev_res.h"
 #include "restrack_event.h"
 
@@ -17,7 +18,9 @@
  * @command: for each type of object, the command that dumps its table, or 0 if
  *	the socket does not want those events
  * @links: the socket wants the events of ports
+ * @skips_repeats: the socket does not want repeated routine events
  * @queue: the events that have not reached the socket yet
+ * @repeats: one element if @skips_repeats is set, else none
  *
  * The socket's sk_user_data points here. Closing the socket frees the subscriber.
  */
@@ -27,7 +30,9 @@ struct nldev_subscriber {
 	struct rdma_restrack_subscriber restrack;
 	u8 command[RDMA_RESTRACK_MAX];
 	bool links;
+	bool skips_repeats;
 	struct nldev_event_queue queue;
+	struct nldev_repeats repeats[];
 };
 
 void nldev_event_notify(struct rdma_restrack_subscriber *restrack,

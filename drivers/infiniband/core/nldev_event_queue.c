@@ -66,15 +66,17 @@ static bool enqueue(struct nldev_event_queue *queue, struct sk_buff *msg, bool u
  * @urgent: the event may use the last quarter of the socket's buffer
  *
  * Context: Any context.
+ * Return: whether the event was queued.
  */
-void nldev_event_queue_add(struct nldev_event_queue *queue, struct sk_buff *msg, bool urgent)
+bool nldev_event_queue_add(struct nldev_event_queue *queue, struct sk_buff *msg, bool urgent)
 {
 	if (msg && enqueue(queue, msg, urgent))
-		return;
+		return true;
 
 	dev_kfree_skb_any(msg);
 	atomic_inc(&queue->lost);
 	queue_delayed_work(system_dfl_wq, &queue->work, 1);
+	return false;
 }
 
 /*

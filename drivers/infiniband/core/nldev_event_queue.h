@@ -30,6 +30,6 @@ void nldev_event_queue_init(struct nldev_event_queue *queue, struct sock *sk);
 void nldev_event_queue_start(struct nldev_event_queue *queue);
 void nldev_event_queue_destroy(struct nldev_event_queue *queue);
 bool nldev_event_queue_has_room(const struct nldev_event_queue *queue, bool urgent);
-void nldev_event_queue_add(struct nldev_event_queue *queue, struct sk_buff *msg, bool urgent);
+bool nldev_event_queue_add(struct nldev_event_queue *queue, struct sk_buff *msg, bool urgent);
 
 #endif /* _RDMA_CORE_NLDEV_EVENT_QUEUE_H_ */

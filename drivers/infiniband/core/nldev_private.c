@@ -24,6 +24,7 @@ static const struct nla_policy policy[] = {
 	[INDEX(RDMA_NLDEV_ATTR_RES_FILTER)] = { .type = NLA_NESTED },
 	[INDEX(RDMA_NLDEV_ATTR_RES_SHORT_ADDRS)] = { .type = NLA_FLAG },
 	[INDEX(RDMA_NLDEV_ATTR_RES_PROGRESS)] = { .type = NLA_FLAG },
+	[INDEX(RDMA_NLDEV_ATTR_RES_SKIP_REPEATS)] = { .type = NLA_FLAG },
 	[INDEX(RDMA_NLDEV_ATTR_RES_COOKIE)] = { .type = NLA_U64 },
 	/* END private policy */
 };

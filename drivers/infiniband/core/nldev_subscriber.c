@@ -89,6 +89,7 @@ static int subscribe(const struct nldev_reader *reader, const u8 *command,
 		     const struct sk_buff *skb, const struct nlmsghdr *nlh, u64 tables,
 		     struct netlink_ext_ack *extack)
 {
+	bool skips = nlmsg_find_attr(nlh, 0, RDMA_NLDEV_ATTR_RES_SKIP_REPEATS);
 	struct nldev_subscriber *subscriber __free(kfree) = NULL;
 	struct sock *sk = NETLINK_CB(skb).sk;
 	int err;
@@ -103,13 +104,14 @@ static int subscribe(const struct nldev_reader *reader, const u8 *command,
 		return -EUSERS;
 	}
 
-	subscriber = kzalloc_obj(*subscriber, GFP_KERNEL_ACCOUNT);
+	subscriber = kzalloc(struct_size(subscriber, repeats, skips), GFP_KERNEL_ACCOUNT);
 	if (!subscriber)
 		return -ENOMEM;
 
 	subscriber->reader = *reader;
 	memcpy(subscriber->command, command, sizeof(subscriber->command));
 	subscriber->links = tables & BIT_ULL(RDMA_NLDEV_CMD_PORT_GET);
+	subscriber->skips_repeats = skips;
 	subscriber->restrack.uid = nldev_reader_only_uid(reader);
 	subscriber->restrack.notify = nldev_event_notify;
 	subscriber->restrack.notify_link = nldev_link_notify;

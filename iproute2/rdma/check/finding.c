@@ -67,7 +67,8 @@ static void put_process(const void *row)
 	} else {
 		res_put_field(row, "comm");
 		put_char('/');
-		res_put_field(row, res_row_has(row, "creator-pid", &value) ? "creator-pid" : "pid");
+		res_put_field(row, res_row_has(row, "creator-pid", &value) ?
+			      "creator-pid" : "pid");
 	}
 }
 
@@ -103,7 +104,8 @@ static void put_whose(const void *row)
 	put_char(' ');
 	res_put_field(row, "comm");
 	/* One module serves all controllers and mounts. Their servers tell them apart. */
-	if (res_owner(row) == RDMA_NL_RES_OWNER_KERNEL && res_row_has(row, "dst-addr", &value))
+	if (res_owner(row) == RDMA_NL_RES_OWNER_KERNEL &&
+	    res_row_has(row, "dst-addr", &value))
 		res_put_field(row, "dst-addr");
 }
 
@@ -136,7 +138,8 @@ struct finding *finding_new(enum kind kind, const struct res_row *row, const cha
 	finding->count = 1;
 	if (row) {
 		finding->row = res_row_keep(row);
-		if (res_row_has(row, "pid", &pid) || res_row_has(row, "creator-pid", &pid))
+		if (res_row_has(row, "pid", &pid) ||
+		    res_row_has(row, "creator-pid", &pid))
 			finding->pid = pid.num;
 	}
 	return finding;
@@ -191,8 +194,8 @@ void finding_print_text(const struct finding *finding, bool with_date)
 		strftime(text, sizeof(text), with_date ? "%F %T  " : "%T  ", &tm);
 		put_str(text);
 	}
-	snprintf(text, sizeof(text), "%-8s %-17s  ", severity_name(kind_severity(finding->kind)),
-		 kind_name(finding->kind));
+	snprintf(text, sizeof(text), "%-8s %-17s  ",
+		 severity_name(kind_severity(finding->kind)), kind_name(finding->kind));
 	put_str(text);
 
 	for (i = !finding->host; i < ARRAY_SIZE(words); i++) {
@@ -226,7 +229,8 @@ void finding_free(struct finding *finding)
 
 static int key_cmp(const void *left, const void *right)
 {
-	return strcmp(((const struct finding *)left)->key, ((const struct finding *)right)->key);
+	return strcmp(((const struct finding *)left)->key,
+		      ((const struct finding *)right)->key);
 }
 
 void findings_init(struct findings *set)
@@ -237,7 +241,8 @@ void findings_init(struct findings *set)
 
 struct finding *findings_find(struct findings *set, const char *key)
 {
-	struct finding **slot = tfind(&(struct finding){ .key = (char *)key }, &set->tree, key_cmp);
+	struct finding **slot = tfind(&(struct finding){ .key = (char *)key }, &set->tree,
+				      key_cmp);
 
 	return slot ? *slot : NULL;
 }

@@ -55,7 +55,10 @@ struct finding {
 	/* NULL for this host */
 	char *host;
 	char *job, *process, *object, *text;
-	/* How many objects or events it stands for. The strings are those of the first. */
+	/*
+	 * How many objects or events it stands for. The strings are those of
+	 * the first.
+	 */
 	__u64 count;
 	/* When it happened, in microseconds since 1970, or 0 if it is so now */
 	__u64 time;

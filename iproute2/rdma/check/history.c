@@ -34,7 +34,8 @@ static unsigned int excuses_of(int event, const struct res_row *row)
 		return 0;
 	if (row->query->table == &res_qp_table)
 		return res_row_number_or(row, RES_ATTR(RES_FAILED_STATE), UINT64_MAX) ==
-		       res_row_number_or(row, RES_ATTR(RES_QP_LAST_STATE), 0) ? BIT(MODIFIES) : 0;
+		       res_row_number_or(row, RES_ATTR(RES_QP_LAST_STATE), 0) ?
+		       BIT(MODIFIES) : 0;
 
 	switch (res_row_number_or(row, RES_ATTR(RES_CM_PHASE), UINT64_MAX)) {
 	case RDMA_NL_CM_PHASE_IDLE:
@@ -43,11 +44,30 @@ static unsigned int excuses_of(int event, const struct res_row *row)
 	case RDMA_NL_CM_PHASE_LISTENING:
 		return BIT(LISTENS);
 	case RDMA_NL_CM_PHASE_ESTABLISHED:
-		return res_row_number_or(row, RES_ATTR(RES_CM_ROLE), 0) == RDMA_NL_CM_ROLE_ACTIVE ?
+		return res_row_number_or(row, RES_ATTR(RES_CM_ROLE),
+					 0) == RDMA_NL_CM_ROLE_ACTIVE ?
 		       BIT(CONNECTS) : 0;
 	default:
 		return 0;
 	}
+}
+
+/* Forgets what has been reported of the object of @row. */
+void history_forget(struct history *history, const struct res_row *row)
+{
+	__u64 object = object_of(row);
+
+	if (history->objects[slot_of(object)].object == object)
+		history->objects[slot_of(object)].kinds = 0;
+}
+
+/* A QP that has been reset can fail again. */
+static bool starts_afresh(int event, const struct res_row *row)
+{
+	return event == RDMA_NL_RES_EVENT_NEW ||
+	       (event == RDMA_NL_RES_EVENT_CHANGE &&
+		res_row_number_or(row, RES_ATTR(RES_QP_LAST_STATE), QPS_ERR) ==
+		QPS_RESET);
 }
 
 /* Call for each event, before its row is judged. */
@@ -56,11 +76,10 @@ void history_note(struct history *history, int event, const struct res_row *row)
 	__u32 pid = res_row_number_or(row, RES_ATTR(RES_PID), 0);
 	struct successes *process = &history->processes[pid % WATCH_SLOTS];
 	unsigned int excuse, excuses = pid ? excuses_of(event, row) : 0;
-	__u64 object = object_of(row);
 
 	history->events++;
-	if (event == RDMA_NL_RES_EVENT_NEW && history->objects[slot_of(object)].object == object)
-		history->objects[slot_of(object)].kinds = 0;
+	if (starts_afresh(event, row))
+		history_forget(history, row);
 
 	if (excuses && process->pid != pid)
 		*process = (struct successes){ pid };
@@ -104,7 +123,8 @@ struct death *history_death(struct history *history, const char *job)
 	struct death *death;
 
 	for (death = history->deaths; death < history->deaths + WATCH_DEATHS; death++)
-		if (death->job && death->time + DEATH_US > now_us() && !strcmp(death->job, job))
+		if (death->job && death->time + DEATH_US > now_us() &&
+		    !strcmp(death->job, job))
 			return death;
 	return NULL;
 }
@@ -123,7 +143,8 @@ struct death *history_add_death(struct history *history, const struct finding *f
 
 	free_death(death);
 	*death = (struct death){
-		rd_strdup(finding->job), rd_strdup(finding->process), finding->pid, signal, now_us()
+		rd_strdup(finding->job), rd_strdup(finding->process), finding->pid,
+		signal, now_us()
 	};
 	return death;
 }

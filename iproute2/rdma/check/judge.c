@@ -60,7 +60,8 @@ void check_init(struct check *check, struct rd *rd)
 {
 	int i;
 
-	*check = (struct check){ rd, .tables = BIT(CHECK_TABLES) - 1, .kinds = BIT(KINDS) - 1 };
+	*check = (struct check){ rd, .tables = BIT(CHECK_TABLES) - 1,
+				 .kinds = BIT(KINDS) - 1 };
 	findings_init(&check->found);
 
 	for (i = 0; i < CHECK_TABLES; i++) {
@@ -71,13 +72,16 @@ void check_init(struct check *check, struct rd *rd)
 		check->printers[i].get = res_get_kept;
 		check->printers[i].progress = true;
 
-		for (set->rules = judged[i].rules; set->rules[set->count].when; set->count++) {
+		for (set->rules = judged[i].rules; set->rules[set->count].when;
+		     set->count++) {
 			if (set->count == MAX_RULES)
 				abort();
 
-			set->filters = rd_grow(set->filters, set->count, sizeof(*set->filters));
+			set->filters = rd_grow(set->filters, set->count,
+					       sizeof(*set->filters));
 			res_query_init(&set->filters[set->count], rd, judged[i].table);
-			parse_when(&set->filters[set->count], set->rules[set->count].when);
+			parse_when(&set->filters[set->count],
+				   set->rules[set->count].when);
 			set->needs[set->count] = needed_attr(&set->filters[set->count]);
 		}
 	}
@@ -109,8 +113,8 @@ int check_parse_pair(void *data, const char *key, const char *arg, bool negated)
 	bool by_kind = !strcmp(key, "kind");
 
 	if (!by_kind && strcmp(key, "severity"))
-		return res_multi_add(check->queries, CHECK_TABLES, &check->tables, key, arg,
-				     negated);
+		return res_multi_add(check->queries, CHECK_TABLES, &check->tables, key,
+				     arg, negated);
 
 	if (res_parse_set(key, by_kind ? kind_name : severity_name, arg, &set))
 		return -EINVAL;
@@ -199,7 +203,8 @@ static bool put_choice(const struct wording *wording, char *choices, bool print)
 
 	while ((choice = strsep(&choices, "|"))) {
 		name = strrchr(choice, ' ') ? strrchr(choice, ' ') + 1 : choice;
-		field = choices || name == choice ? res_query_field(row->query, name) : NULL;
+		field = choices || name == choice ? res_query_field(row->query, name) :
+			NULL;
 		if (!field || res_get(row, field, &value) == RES_FOUND)
 			break;
 	}
@@ -219,7 +224,8 @@ static bool put_choice(const struct wording *wording, char *choices, bool print)
 }
 
 /* Goes through the text from @pos to @end. Returns false if a value is missing. */
-static bool put_part(const struct wording *wording, const char *pos, const char *end, bool print)
+static bool put_part(const struct wording *wording, const char *pos, const char *end,
+		     bool print)
 {
 	bool whole = true;
 
@@ -231,7 +237,8 @@ static bool put_part(const struct wording *wording, const char *pos, const char 
 			if (put_part(wording, pos + 1, close, false))
 				put_part(wording, pos + 1, close, print);
 		} else if (*pos == '{') {
-			snprintf(choices, sizeof(choices), "%.*s", (int)(close - pos - 1), pos + 1);
+			snprintf(choices, sizeof(choices), "%.*s", (int)(close - pos - 1),
+				 pos + 1);
 			if (!put_choice(wording, choices, print)) {
 				whole = false;
 				put_str(print ? "?" : "");
@@ -260,7 +267,8 @@ struct finding *check_explain(struct check *check, const struct rule *rule,
 	struct finding *finding;
 	size_t len;
 
-	finding = finding_new(rule->kind, row, rule->text, put_to_string(put_text, &wording, &len));
+	finding = finding_new(rule->kind, row, rule->text,
+			      put_to_string(put_text, &wording, &len));
 	finding->query = &check->printers[check_table_of(row->query->table)];
 	finding->rule = rule;
 	return finding;

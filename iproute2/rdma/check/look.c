@@ -37,7 +37,8 @@ static __u64 number_of(const struct res_row *row, const char *name)
 }
 
 /* Notes that @row fits @rule, and returns whether it did so in the last dump too. */
-static bool has_settled(struct check *check, const struct rule *rule, const struct res_row *row)
+static bool has_settled(struct check *check, const struct rule *rule,
+			const struct res_row *row)
 {
 	const struct res_field *id = res_query_id(row->query);
 	struct sighting **before, *now = rd_alloc(sizeof(*now));
@@ -73,11 +74,13 @@ static int judge_row(struct res_sink *sink, const struct res_row *row)
 		hidden = *row;
 		hidden.query = &check->queries[check_table_of(row->query->table)];
 		if (res_query_may_pass(&hidden, 0))
-			++*(ROW_ATTR(row, RES_WITHHELD) ? &check->withheld : &check->truncated);
+			++*(ROW_ATTR(row, RES_WITHHELD) ? &check->withheld :
+			    &check->truncated);
 	}
 
 	rule = check_judge(check, row, POLL, note);
-	if (!rule || rule->flags & check->ignored || !check_wants(check, rule->kind, row) ||
+	if (!rule || rule->flags & check->ignored ||
+	    !check_wants(check, rule->kind, row) ||
 	    (rule->flags & SETTLE && !has_settled(check, rule, row)))
 		return 0;
 

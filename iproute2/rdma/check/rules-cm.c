@@ -12,7 +12,8 @@ static bool is_unbound(const struct res_row *row, char *note)
 	__u64 call = 0;
 
 	res_row_number(row, RES_ATTR(RES_FAILED_CALL), &call);
-	return call != RDMA_NL_CM_CALL_BIND || !res_addr_of(ROW_ATTR(row, RES_SRC_ADDR), &src) ||
+	return call != RDMA_NL_CM_CALL_BIND ||
+	       !res_addr_of(ROW_ATTR(row, RES_SRC_ADDR), &src) ||
 	       !src.port || ROW_ATTR(row, RES_EVENT);
 }
 
@@ -21,7 +22,8 @@ static bool backlog_is_full(const struct res_row *row, char *note)
 	__u64 backlog, pending;
 
 	return res_row_number(row, RES_ATTR(RES_CM_BACKLOG), &backlog) &&
-	       res_row_number(row, RES_ATTR(RES_CM_PENDING), &pending) && pending >= backlog;
+	       res_row_number(row, RES_ATTR(RES_CM_PENDING), &pending) &&
+	       pending >= backlog;
 }
 
 /* See storage.c. */
@@ -40,7 +42,8 @@ static bool is_from_sysfs(const struct res_row *row, char *note)
 	{ KIND_CONNECT_FAILED, POLL | SETTLE | CHANGE,					\
 	  "reason " reason " phase rejected,failed", text, excuse }
 #define BROKEN(reason, text) \
-	{ KIND_CONNECTION_BROKEN, POLL | CHANGE, "reason " reason " phase closing,closed", text }
+	{ KIND_CONNECTION_BROKEN, POLL | CHANGE,	\
+	  "reason " reason " phase closing,closed", text }
 
 static const char no_listener[] =
 	"Nothing listens on {dst-addr}. Start the server, or check its address and "
@@ -99,7 +102,8 @@ const struct rule cm_id_rules[] = {
 	       "ended, and look for a firewall."),
 	BROKEN("timeout,unanswered",
 	       "{dst-addr} has stopped answering. Check that it is up, and the network."),
-	{ KIND_CONNECTION_BROKEN, POLL | CHANGE, "reason device-removed role active,passive",
+	{ KIND_CONNECTION_BROKEN, POLL | CHANGE,
+	  "reason device-removed role active,passive",
 	  "The device of its connection to {dst-addr} was removed. See the kernel log." },
 
 	{ KIND_RECONNECTING, POLL | SETTLE, "owner kernel phase connecting",

@@ -39,7 +39,8 @@ static bool near_memlock(const struct res_row *row, char *note)
 		return false;
 
 	return memlock_of(row, &limit) && is_near(&limit) &&
-	       snprintf(note, NOTE_SIZE, "%lluK of the %lluK", limit.used >> 10, limit.max >> 10);
+	       snprintf(note, NOTE_SIZE, "%lluK of the %lluK", limit.used >> 10,
+			limit.max >> 10);
 }
 
 static bool near_rdma_max(const struct res_row *row, char *note)
@@ -65,7 +66,8 @@ static bool cgroup_stands(const struct res_row *row, char *note)
 {
 	struct limit limit;
 
-	return ROW_ATTR(row, RES_EVENT) || (objects_of(row, &limit) && limit.used >= limit.max);
+	return ROW_ATTR(row, RES_EVENT) ||
+	       (objects_of(row, &limit) && limit.used >= limit.max);
 }
 
 /*
@@ -91,7 +93,8 @@ static bool died_of_fault(const struct res_row *row, char *note)
 	__u64 sig = 0;
 
 	res_row_number(row, RES_ATTR(RES_EXIT_SIGNAL), &sig);
-	return sig == SIGILL || sig == SIGABRT || sig == SIGBUS || sig == SIGFPE || sig == SIGSEGV;
+	return sig == SIGILL || sig == SIGABRT || sig == SIGBUS || sig == SIGFPE ||
+	       sig == SIGSEGV;
 }
 
 const struct rule ctx_rules[] = {

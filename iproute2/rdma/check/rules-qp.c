@@ -35,7 +35,8 @@ static bool is_not_iwarp(const struct res_row *row, char *note)
 /* On an older kernel. fields/stock.c gives a cause to the QP of a closed connection. */
 static bool failed_for_no_known_cause(const struct res_row *row, char *note)
 {
-	return !ROW_ATTR(row, RES_DIAG) && !ROW_ATTR(row, RES_QP_CAUSE) && is_not_iwarp(row, note);
+	return !ROW_ATTR(row, RES_DIAG) && !ROW_ATTR(row, RES_QP_CAUSE) &&
+	       is_not_iwarp(row, note);
 }
 
 static bool is_stuck(const struct res_row *row, char *note)
@@ -54,11 +55,13 @@ static bool peer_is_stopped(const struct res_row *row, char *note)
 
 	return res_any_owner_is_stopped(row->query->rd) &&
 	       res_row_has(row, "peer-state", &peer) && peer.num == TASK_STOPPED &&
-	       (!res_row_number(row, RES_ATTR(RES_PID), &pid) || task_state(pid) != TASK_STOPPED);
+	       (!res_row_number(row, RES_ATTR(RES_PID), &pid) ||
+		task_state(pid) != TASK_STOPPED);
 }
 
 #define REFUSED_IF(when, text) \
-	{ KIND_MODIFY_REFUSED, POLL | SETTLE | REFUSAL, when, text, MODIFIES, modify_stands }
+	{ KIND_MODIFY_REFUSED, POLL | SETTLE | REFUSAL, when, text, MODIFIES,	\
+	  modify_stands }
 #define MODIFY(cause, text) REFUSED_IF("failed-cause " cause, text)
 #define FAILED(cause, text) { KIND_QP_FAILED, POLL | CHANGE, "cause " cause, text }
 #define PATH(fault, text) \

@@ -67,7 +67,8 @@ struct rule {
 };
 
 /* Each ends with an empty entry. */
-extern const struct rule ctx_rules[], cq_rules[], holder_rules[], qp_rules[], cm_id_rules[];
+extern const struct rule ctx_rules[], cq_rules[], holder_rules[], qp_rules[],
+	cm_id_rules[];
 
 /* The texts of the causes that a refused modify and a refused address handle share */
 #define TEXT_NO_NEIGHBOUR \

@@ -51,7 +51,8 @@ void series_add(struct series_set *set, const struct metric *metric, double valu
 	struct series **slot, *series = rd_alloc(sizeof(*series));
 	size_t len;
 
-	*series = (struct series){ metric, put_to_string(put_labels, labels, &len), value };
+	*series = (struct series){ metric, put_to_string(put_labels, labels, &len),
+				   value };
 	slot = rd_need(tsearch(series, &set->tree, series_cmp));
 	if (*slot == series)
 		return;

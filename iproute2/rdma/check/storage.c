@@ -24,7 +24,8 @@ static bool reads(const char *dir, const char *file, const char *wanted)
 {
 	char text[TEXT_SIZE];
 
-	return sysfs_read(text, sizeof(text), "%s/%s", dir, file) && !strcmp(text, wanted);
+	return sysfs_read(text, sizeof(text), "%s/%s", dir, file) &&
+	       !strcmp(text, wanted);
 }
 
 /* Each of these returns true if the client in @dir uses RDMA and is cut off. */
@@ -40,7 +41,8 @@ static bool nvme_is_lost(const char *dir, struct client *client)
 
 	strlcpy(client->label, strrchr(dir, '/') + 1, TEXT_SIZE);
 	return sysfs_read(address, sizeof(address), "%s/address", dir) &&
-	       sscanf(address, "traddr=%63[^,%%],trsvcid=%u", client->host, &client->port) > 0;
+	       sscanf(address, "traddr=%63[^,%%],trsvcid=%u", client->host,
+		      &client->port) > 0;
 }
 
 /* @dir is that of the session's connection. */
@@ -52,7 +54,8 @@ static bool iser_is_lost(const char *dir, struct client *client)
 
 	found = realpath(dir, NULL);
 	is_iser = found && strstr(found, "/host") &&
-		  sscanf(strstr(found, "/host"), "/host%u/session%u", &host, &session) == 2 &&
+		  sscanf(strstr(found, "/host"), "/host%u/session%u", &host,
+			 &session) == 2 &&
 		  sprintf(path, "/sys/class/scsi_host/host%u", host) &&
 		  reads(path, "proc_name", "iscsi_iser");
 	free(found);
@@ -109,7 +112,8 @@ static bool nfs_is_connected(const char *host)
 
 	for (i = 0; i < dirs.gl_pathc && !found; i++)
 		found = reads(dirs.gl_pathv[i], "dstaddr", host) &&
-			sysfs_read(state, sizeof(state), "%s/xprt_state", dirs.gl_pathv[i]) &&
+			sysfs_read(state, sizeof(state), "%s/xprt_state",
+				   dirs.gl_pathv[i]) &&
 			strstr(state, "CONNECTED");
 	globfree(&dirs);
 	return found;

@@ -24,7 +24,10 @@
 #define STORM_US (60 * US_PER_S)
 #define MAX_FINDINGS 1024
 #define RECONNECTS 5
-/* Dumps take at most a twentieth of the time, and cause 200 firmware commands a second. */
+/*
+ * Dumps take at most a twentieth of the time, and cause 200 firmware commands a
+ * second.
+ */
 #define POLL_US (2 * US_PER_S)
 #define POLL_SHARE 20
 #define QUERY_US (5 * US_PER_MS)
@@ -55,7 +58,8 @@ void watch_free(struct watch *watch)
 }
 
 /* Adds @finding to @set. Returns NULL if there was no room for it. */
-static struct finding *keep(struct watch *watch, struct findings *set, struct finding *finding)
+static struct finding *keep(struct watch *watch, struct findings *set,
+			    struct finding *finding)
 {
 	if (set->count < MAX_FINDINGS || findings_find(set, finding->key))
 		return findings_add(set, finding);
@@ -94,7 +98,8 @@ static void blame(struct watch *watch, struct death *death)
 
 static void name_first_death(struct watch *watch, struct finding *finding)
 {
-	const unsigned int effects = BIT(KIND_QP_FAILED) | BIT(KIND_STUCK) | BIT(KIND_CRASHED) |
+	const unsigned int effects = BIT(KIND_QP_FAILED) | BIT(KIND_STUCK) |
+				     BIT(KIND_CRASHED) |
 				     BIT(KIND_CONNECTION_BROKEN);
 	struct death *death = history_death(&watch->history, finding->job);
 
@@ -117,9 +122,10 @@ static void report(struct watch *watch, struct finding *finding)
 	if (finding->kind == KIND_CONNECT_FAILED && finding->total >= RECONNECTS &&
 	    finding->holdoff) {
 		finding->kind = KIND_RECONNECTING;
-		finding_append(finding, rd_format("%llu connects have failed in this way in %llus.",
-						  finding->total,
-						  (now_us() - finding->since) / US_PER_S));
+		finding_append(finding,
+			       rd_format("%llu connects have failed in this way in %llus.",
+					 finding->total,
+					 (now_us() - finding->since) / US_PER_S));
 	}
 	watch->totals[finding->kind] += finding->count;
 
@@ -139,9 +145,13 @@ static void take_death(struct watch *watch, struct finding *finding, __u32 signa
 {
 	struct death *first = history_death(&watch->history, finding->job);
 	bool quiet = finding->rule->flags & IF_OTHERS_FAIL;
-	struct death *death = first ? : history_add_death(&watch->history, finding, signal);
+	struct death *death = first ? :
+			      history_add_death(&watch->history, finding, signal);
 
-	/* A process has an event for each of its contexts, and a launcher kills the rest. */
+	/*
+	 * A process has an event for each of its contexts, and a launcher kills
+	 * the rest.
+	 */
 	if (first && (quiet || first->pid == finding->pid))
 		finding_free(finding);
 	else if (quiet)
@@ -169,7 +179,8 @@ static void note_exit(struct watch *watch, const struct res_row *row)
 	finding_free(whose);
 }
 
-static void await_excuse(struct watch *watch, struct finding *finding, const struct res_row *row)
+static void await_excuse(struct watch *watch, struct finding *finding,
+			 const struct res_row *row)
 {
 	char *key = finding->key;
 	__u64 failures = 0;
@@ -188,7 +199,7 @@ static void await_excuse(struct watch *watch, struct finding *finding, const str
 	finding->due = min(now_us() + GRACE_US, finding->since + MAX_GRACE_US);
 }
 
-void watch_event(struct watch *watch, int event, const struct res_row *row)
+static void judge_event(struct watch *watch, int event, const struct res_row *row)
 {
 	bool refusal = event == RDMA_NL_RES_EVENT_FAILURE;
 	struct check *check = &watch->check;
@@ -197,12 +208,6 @@ void watch_event(struct watch *watch, int event, const struct res_row *row)
 	char note[NOTE_SIZE];
 	__u64 number = 0;
 
-	if (check_table_of(row->query->table) < 0)
-		return;
-
-	history_note(&watch->history, event, row);
-	if (event == RDMA_NL_RES_EVENT_NEW)
-		return;
 	if (event == RDMA_NL_RES_EVENT_DEL && row->query->table == &res_ctx_table)
 		note_exit(watch, row);
 
@@ -224,12 +229,27 @@ void watch_event(struct watch *watch, int event, const struct res_row *row)
 	res_row_number(row, RES_ATTR(RES_EVENT_TIME), &number);
 	finding->time = number / 1000;
 
-	if (rule->kind == KIND_CRASHED && res_row_number(row, RES_ATTR(RES_EXIT_SIGNAL), &number))
+	if (rule->kind == KIND_CRASHED &&
+	    res_row_number(row, RES_ATTR(RES_EXIT_SIGNAL), &number))
 		take_death(watch, finding, number);
 	else if (rule->excuse && finding->pid)
 		await_excuse(watch, finding, row);
 	else
 		gather(watch, finding);
+}
+
+void watch_event(struct watch *watch, int event, const struct res_row *row)
+{
+	if (check_table_of(row->query->table) < 0)
+		return;
+
+	history_note(&watch->history, event, row);
+	if (event != RDMA_NL_RES_EVENT_NEW)
+		judge_event(watch, event, row);
+
+	/* The kernel may skip the "new" of the next object with this number. */
+	if (event == RDMA_NL_RES_EVENT_DEL)
+		history_forget(&watch->history, row);
 }
 
 /* A finding of a dump is reported once, and is known for as long as dumps show it. */
@@ -244,7 +264,8 @@ static void poll_tables(struct watch *watch)
 	if (!talk_report(rd_read_devs(rd)))
 		check_look(check);
 
-	period = later(POLL_US, later((now_us() - start) * POLL_SHARE, check->queried * QUERY_US));
+	period = later(POLL_US,
+		       later((now_us() - start) * POLL_SHARE, check->queried * QUERY_US));
 	watch->poll_due = now_us() + period;
 
 	list_for_each_entry_safe(finding, next, &check->found.list, list) {
@@ -314,7 +335,8 @@ static void release(struct watch *watch, __u64 until)
 
 		report(watch, finding);
 		finding->count = 0;
-		finding->holdoff = min(later(finding->holdoff * 2, HOLDOFF_US), MAX_HOLDOFF_US);
+		finding->holdoff = min(later(finding->holdoff * 2, HOLDOFF_US),
+				       MAX_HOLDOFF_US);
 		finding->due = now_us() + finding->holdoff;
 	}
 

@@ -61,6 +61,7 @@ struct watch {
 
 /* history.c */
 void history_note(struct history *history, int event, const struct res_row *row);
+void history_forget(struct history *history, const struct res_row *row);
 bool history_is_new(struct history *history, enum kind kind, const struct res_row *row);
 bool history_excuses(const struct history *history, const struct finding *finding);
 struct death *history_death(struct history *history, const char *job);

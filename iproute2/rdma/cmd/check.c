@@ -27,7 +27,8 @@ static int help(struct rd *rd)
 	pr_out("FIELD is one of the tables ctx, qp, cm_id and cq, such as job or dev, or it is\n");
 	pr_out("severity or kind. rdma-resource-check(8) explains these:\n");
 	for (kind = 0; kind < KINDS; kind++)
-		pr_out("  %-8s %s\n", severity_name(kind_severity(kind)), kind_name(kind));
+		pr_out("  %-8s %s\n", severity_name(kind_severity(kind)),
+		       kind_name(kind));
 	return 0;
 }
 

@@ -11,7 +11,10 @@ struct victims {
 	struct res_sink sink;
 	struct res_saved **rows;
 	size_t count;
-	/* Rows that have passed only because they are truncated, and those without a cookie */
+	/*
+	 * Rows that have passed only because they are truncated, and those
+	 * without a cookie
+	 */
 	size_t unjudged, no_cookie;
 };
 
@@ -86,8 +89,8 @@ static int kill_victims(struct res_query *query, const struct victims *victims)
 		} else if (ret == -ENOTCONN || ret == -ENOENT) {
 			unconnected++;
 		} else {
-			pr_err("Error: Cannot break %s %llu: %s.\n", query->table->name, id,
-			       talk_reason() ? : strerror(-ret));
+			pr_err("Error: Cannot break %s %llu: %s.\n", query->table->name,
+			       id, talk_reason() ? : strerror(-ret));
 			err = ret;
 		}
 	}
@@ -118,7 +121,8 @@ static int kill_in(struct rd *rd, const struct res_table *table)
 		err = -EINVAL;
 	}
 
-	err = err ? : list_victims(&query, &victims) ? : kill_victims(&query, &victims) ? :
+	err = err ? : list_victims(&query, &victims) ? :
+	      kill_victims(&query, &victims) ? :
 	      res_report_unlisted(&query);
 
 	while (victims.count)

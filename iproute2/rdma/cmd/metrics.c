@@ -23,7 +23,8 @@ static double smaller(double a, double b)
 }
 
 enum {
-	OBJECTS, PINNED, MEMLOCK, MEMLOCK_USED, CGROUP_MAX, CGROUP_USED, QPS, CONNECTIONS, FINDINGS,
+	OBJECTS, PINNED, MEMLOCK, MEMLOCK_USED, CGROUP_MAX, CGROUP_USED, QPS, CONNECTIONS,
+	FINDINGS,
 	COMPLETE
 };
 
@@ -33,12 +34,14 @@ static const struct metric metrics[] = {
 	[MEMLOCK] = { "rdma_memlock_limit_bytes", "gauge",
 		      "The lowest memlock limit of the job's processes.", smaller },
 	[MEMLOCK_USED] = { "rdma_memlock_used_ratio", "gauge",
-			   "The largest share of its memlock limit that a process pins.", larger },
+			   "The largest share of its memlock limit that a process pins.",
+			   larger },
 	[CGROUP_MAX] = { "rdma_cgroup_objects_limit", "gauge",
 			 "The tightest hca_object of rdma.max.", smaller },
 	[CGROUP_USED] = { "rdma_cgroup_objects_used_ratio", "gauge",
 			  "The largest share of that limit that is in use.", larger },
-	[QPS] = { "rdma_qps", "gauge", "QPs, by the last state that the kernel knows of." },
+	[QPS] = { "rdma_qps", "gauge",
+		  "QPs, by the last state that the kernel knows of." },
 	[CONNECTIONS] = { "rdma_connections", "gauge", "cm_ids, by their phase." },
 	[FINDINGS] = { "rdma_findings", "gauge", "Objects that have a problem now." },
 	[COMPLETE] = { "rdma_metrics_complete", "gauge",
@@ -72,11 +75,12 @@ struct census {
 };
 
 /* @key and @word make a further label, unless they are NULL. */
-static void add(struct census *census, int metric, double value, const char *key, const char *word)
+static void add(struct census *census, int metric, double value, const char *key,
+		const char *word)
 {
 	series_add(&census->set, &metrics[metric], value,
-		   (const char *[]){ "rdma_job", census->job, "device", census->dev, key, word,
-				     NULL });
+		   (const char *[]){ "rdma_job", census->job, "device", census->dev, key,
+				     word, NULL });
 }
 
 static void add_limit(struct census *census, int max, int used, const struct limit *limit)
@@ -159,7 +163,8 @@ static int add_row(struct res_sink *sink, const struct res_row *row)
 	struct tally *tally;
 
 	/* The rules also see holders, and rows that stand for a storage client. */
-	if (table == &res_holders_table || (table == &res_cq_table && !census->counts_objects) ||
+	if (table == &res_holders_table ||
+	    (table == &res_cq_table && !census->counts_objects) ||
 	    (table == &res_cm_id_table && !ROW_ATTR(row, RES_CM_IDN)) ||
 	    (check_table_of(table) >= 0 && !check_selects(census->check, row)))
 		return 0;
@@ -204,7 +209,8 @@ static int add_pair(void *query, const char *key, const char *arg, bool negated)
 	if (field)
 		return res_query_add(query, field, arg, negated);
 	/* The other tables have checked the filter, so this one just lacks the field. */
-	return negated || !strcmp(key, "kind") || !strcmp(key, "severity") ? 0 : RES_ENOUGH;
+	return negated || !strcmp(key, "kind") || !strcmp(key, "severity") ? 0 :
+	       RES_ENOUGH;
 }
 
 /* Counts the rows of the tables that no rule looks at. */
@@ -232,7 +238,8 @@ static int count(struct census *census, struct check *check)
 	int err;
 
 	check->observer = &census->sink;
-	err = res_check_no_query(&check->queries[CHECK_CTX]) ? : check_check_devs(check) ? :
+	err = res_check_no_query(&check->queries[CHECK_CTX]) ? :
+	      check_check_devs(check) ? :
 	      check_now(check);
 	if (!err && census->counts_objects)
 		err = count_objects(census, check->rd);
@@ -244,7 +251,8 @@ static int count(struct census *census, struct check *check)
 		series_add(&census->set, &metrics[FINDINGS], finding->count,
 			   (const char *[]){ "rdma_job", finding->job, "kind",
 					     kind_name(finding->kind), "severity",
-					     severity_name(kind_severity(finding->kind)), NULL });
+					     severity_name(kind_severity(finding->kind)),
+					     NULL });
 	return err;
 }
 
@@ -256,7 +264,8 @@ int res_metrics(struct rd *rd)
 	int err;
 
 	if (res_wants_help(rd)) {
-		pr_out("Usage: %s [-s] resource metrics [ [not] FIELD VALUE ]...\n", rd->filename);
+		pr_out("Usage: %s [-s] resource metrics [ [not] FIELD VALUE ]...\n",
+		       rd->filename);
 		pr_out("Prints totals by job and device for Prometheus. Only -s queries the "
 		       "drivers.\n");
 		return 0;

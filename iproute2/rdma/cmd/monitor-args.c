@@ -54,7 +54,8 @@ int monitor_help(struct rd *rd)
 	pr_out("\nThe table link shows ports that go down or up, and GIDs that come or go.\n");
 	pr_out("Its fields are link, change, addr, gid-index, gid-type and netdev.\n");
 	pr_out("\nExamples:\n");
-	pr_out("  %s resource monitor cm_id phase rejected,failed event change\n", rd->filename);
+	pr_out("  %s resource monitor cm_id phase rejected,failed event change\n",
+	       rd->filename);
 	pr_out("  %s -j resource monitor event failure,leak\n", rd->filename);
 	return 0;
 }
@@ -65,7 +66,8 @@ static int parse_filter(struct monitor *mon, const char *key, const char *arg,
 	unsigned int before = mon->tables;
 	int i, err;
 
-	err = res_multi_add(mon->queries, MONITOR_TABLES, &mon->tables, key, arg, negated);
+	err = res_multi_add(mon->queries, MONITOR_TABLES, &mon->tables, key, arg,
+			    negated);
 	for (i = 0; named && i < MONITOR_TABLES; i++)
 		if (before & ~mon->tables & BIT(i))
 			pr_err("Warning: A %s has no %s, so none will match.\n",
@@ -123,7 +125,8 @@ static bool names_tables(const struct monitor *mon, const char *word, const char
 	int i;
 
 	if (next && !strcmp(word, res_link_table.name))
-		return is_keyword(next) || is_field(mon, next) || !strcmp(next, "existing");
+		return is_keyword(next) || is_field(mon, next) ||
+		       !strcmp(next, "existing");
 
 	for (i = 0; i < MONITOR_TABLES; i++)
 		if (!strcmp(word, table_name(i)))
@@ -171,7 +174,8 @@ int monitor_parse(struct monitor *mon)
 			continue;
 		}
 
-		if (first && names_tables(mon, argv[i], i + 1 < argc ? argv[i + 1] : NULL)) {
+		if (first &&
+		    names_tables(mon, argv[i], i + 1 < argc ? argv[i + 1] : NULL)) {
 			named = true;
 			err = res_parse_set("table", table_name, argv[i], &mon->tables);
 		} else {

@@ -73,8 +73,10 @@ bool monitor_end_line(void)
 /* The columns of the table's --brief, unaligned, and the cause of a failure */
 static void print_brief(const struct res_row *row)
 {
-	static const char * const causes[] = { "failed-call", "failed-type", "failed-cause",
-					       "failed-reason", "failed-errno", "exit-signal" };
+	static const char * const causes[] = { "failed-call", "failed-type",
+					       "failed-cause",
+					       "failed-reason", "failed-errno",
+					       "exit-signal" };
 	const struct res_column *column = row->query->table->columns;
 	const struct res_field *field;
 	size_t i;

@@ -13,12 +13,14 @@
 /* The least that one message takes of the socket's buffer */
 #define MIN_TRUESIZE 256
 
-static void prepare(struct rd *rd, __u64 commands)
+static void prepare(const struct monitor_socket *socket, struct rd *rd, __u64 commands)
 {
 	__u32 seq;
 
 	rd_prepare_msg(rd, RDMA_NLDEV_CMD_MONITOR, &seq, NLM_F_REQUEST);
 	mnl_attr_put_u64(rd->nlh, RES_ATTR(RES_EVENT_TABLES), commands);
+	if (socket->skips_repeats)
+		mnl_attr_put(rd->nlh, RES_ATTR(RES_SKIP_REPEATS), 0, NULL);
 }
 
 static int reply_cb(const struct nlmsghdr *nlh, void *data)
@@ -54,11 +56,11 @@ int monitor_socket_open(struct monitor_socket *socket, struct rd *rd, __u64 *com
 	if (fcntl(fd, F_SETFL, O_NONBLOCK))
 		return talk_report(-errno);
 
-	prepare(rd, *commands);
+	prepare(socket, rd, *commands);
 	err = talk_on(socket->sock, rd->nlh, reply_cb, &known);
 	if (err == -EINVAL) {
 		*commands &= ~MONITOR_LINKS;
-		prepare(rd, *commands);
+		prepare(socket, rd, *commands);
 		err = talk_on(socket->sock, rd->nlh, reply_cb, &known);
 	}
 	/* Events have already overflowed the socket, but the reply is still in it. */
@@ -83,7 +85,7 @@ int monitor_socket_open(struct monitor_socket *socket, struct rd *rd, __u64 *com
 /* Unsubscribes. Every event until now is then in the socket, or counted as lost. */
 int monitor_socket_stop(struct monitor_socket *socket, struct rd *rd)
 {
-	prepare(rd, 0);
+	prepare(socket, rd, 0);
 	return mnl_socket_sendto(socket->sock, rd->nlh, rd->nlh->nlmsg_len) < 0 ? -errno :
 										  0;
 }

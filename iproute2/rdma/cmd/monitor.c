@@ -105,7 +105,8 @@ static int list_existing(struct monitor *mon, const char *ifindex, bool first)
 		res_cache_mark();
 	for (i = 0; i < MONITOR_TABLES && !err && !mon->done; i++) {
 		listing.target = &mon->queries[i];
-		if (!i || (mon->existing && mon->tables & 1 << i && monitor_tables[i]->nest))
+		if (!i ||
+		    (mon->existing && mon->tables & 1 << i && monitor_tables[i]->nest))
 			err = list(&listing, ifindex ? "ifindex" : NULL, ifindex);
 	}
 	mon->sweep_due |= !ifindex && !interrupted;
@@ -251,8 +252,8 @@ static void wait_for_event(struct monitor *mon)
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	if (!interrupted)
-		ppoll(fds, ARRAY_SIZE(fds), mon->watch || polls_for_leaks(mon) ? &timeout : NULL,
-		      &before);
+		ppoll(fds, ARRAY_SIZE(fds),
+		      mon->watch || polls_for_leaks(mon) ? &timeout : NULL, &before);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	mon->done |= fds[1].revents;
 }
@@ -401,8 +402,10 @@ int monitor_watch(struct watch *watch)
 	int i, err;
 
 	init(&mon);
+	mon.socket.skips_repeats = true;
 	for (i = 0; i < MONITOR_TABLES; i++)
-		if (monitor_tables[i] == &res_qp_table || monitor_tables[i] == &res_cm_id_table)
+		if (monitor_tables[i] == &res_qp_table ||
+		    monitor_tables[i] == &res_cm_id_table)
 			mon.tables |= BIT(i);
 	err = run(&mon);
 	release(&mon);

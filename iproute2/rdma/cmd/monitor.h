@@ -25,6 +25,8 @@ enum {
 
 struct monitor_socket {
 	struct mnl_socket *sock;
+	/* Set before the socket is opened: ask for RES_SKIP_REPEATS */
+	bool skips_repeats;
 	/*
 	 * The socket's count of dropped events: as last reported to the caller,
 	 * and as last read from the kernel. They differ while a loss waits to

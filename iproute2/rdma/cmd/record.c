@@ -141,7 +141,8 @@ int res_record(struct rd *rd)
 		pr_out("Usage: %s resource record [log FILE] [counts FILE] [ [not] FIELD "
 		       "VALUE ]...\n",
 		       rd->filename);
-		pr_out("Appends findings to %s, for \"resource check since\".\n", DEFAULT_LOG);
+		pr_out("Appends findings to %s, for \"resource check since\".\n",
+		       DEFAULT_LOG);
 		return 0;
 	}
 

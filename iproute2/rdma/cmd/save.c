@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
- * save.c	"rdma resource save": write a snapshot. rdma-resource-save(8) has its format.
+ * save.c	Write a snapshot, in the format that rdma-resource-save(8) gives
  */
 
 #include <sys/utsname.h>
@@ -12,7 +12,8 @@ enum { QPS, TABLES = 8 };
 
 /* QPs come first, so that the header's time is theirs. */
 static const struct res_table * const tables[TABLES] = {
-	[QPS] = &res_qp_table, &res_cm_id_table, &res_ctx_table, &res_pd_table, &res_cq_table,
+	[QPS] = &res_qp_table, &res_cm_id_table, &res_ctx_table, &res_pd_table,
+	&res_cq_table,
 	&res_mr_table, &res_srq_table, &res_holders_table,
 };
 
@@ -45,7 +46,8 @@ static int save_row(struct res_sink *sink, const struct res_row *row)
 {
 	struct saver *saver = container_of(sink, struct saver, sink);
 
-	saver->lacks_qps |= row->query == &saver->queries[QPS] && ROW_ATTR(row, RES_WITHHELD);
+	saver->lacks_qps |= row->query == &saver->queries[QPS] &&
+			    ROW_ATTR(row, RES_WITHHELD);
 	begin_line(row->query->table->name);
 	res_print_row(row, RES_JSON);
 	end_line(saver);
@@ -78,7 +80,8 @@ static void save_ports(struct saver *saver)
 	__u32 port;
 
 	list_for_each_entry(dev, &query->rd->dev_map_list, list) {
-		for (port = 1; port <= dev->num_ports && res_link_wanted(query, dev->dev_name);
+		for (port = 1;
+		     port <= dev->num_ports && res_link_wanted(query, dev->dev_name);
 		     port++) {
 			begin_line("port");
 			saved_print_port(query->rd, dev, port);
@@ -109,7 +112,8 @@ static int save(struct saver *saver)
 	const struct finding *finding;
 	int i, err;
 
-	err = res_link_check(&saver->queries[ffs(saver->tables) - 1]) ? : res_check_no_query(qps);
+	err = res_link_check(&saver->queries[ffs(saver->tables) - 1]) ? :
+	      res_check_no_query(qps);
 	if (err)
 		return err;
 
@@ -131,7 +135,8 @@ static int save(struct saver *saver)
 	jsonw_u64_field(get_json_writer(), "lines", saver->lines);
 	jsonw_bool_field(get_json_writer(), "all-qps", !saver->lacks_qps);
 	jsonw_bool_field(get_json_writer(), "all-findings",
-			 !err && diag && check->tables && !check->withheld && !check->truncated);
+			 !err && diag && check->tables && !check->withheld &&
+			 !check->truncated);
 	end_line(saver);
 
 	if (!diag)
@@ -164,8 +169,10 @@ int res_save(struct rd *rd)
 	int i, err, was_json = json, was_pretty = pretty;
 
 	if (res_wants_help(rd)) {
-		pr_out("Usage: %s resource save [ [not] FIELD VALUE ]... >FILE\n", rd->filename);
-		pr_out("Writes all tables and findings, for \"%s --from FILE\".\n", rd->filename);
+		pr_out("Usage: %s resource save [ [not] FIELD VALUE ]... >FILE\n",
+		       rd->filename);
+		pr_out("Writes all tables and findings, for \"%s --from FILE\".\n",
+		       rd->filename);
 		return 0;
 	}
 

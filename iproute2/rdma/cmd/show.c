@@ -13,14 +13,18 @@ struct res_sink *res_output_sink(struct res_query *query)
 	return res_print_sink(query);
 }
 
-/* Returns a sink that passes rows to @sink in the order and the number that @query asks for. */
+/*
+ * Returns a sink that passes rows to @sink in the order and the number that
+ * @query asks for.
+ */
 struct res_sink *res_order_sink(struct res_query *query, struct res_sink *sink)
 {
 	if (query->limit)
 		sink = res_limit_sink(query, sink);
 	if (query->sort)
 		return res_sort_sink(query, sink);
-	return query->table->has_ports && !query->rd->from ? res_group_sink(query, sink) : sink;
+	return query->table->has_ports && !query->rd->from ? res_group_sink(query, sink) :
+	       sink;
 }
 
 static int show(struct res_query *query)

@@ -122,7 +122,8 @@ static char *text_of(void (*put)(const void *row), const struct res_row *row)
 
 static int key_cmp(const void *left, const void *right)
 {
-	return strcmp(((const struct line *)left)->key, ((const struct line *)right)->key);
+	return strcmp(((const struct line *)left)->key,
+		      ((const struct line *)right)->key);
 }
 
 static struct line *line_of(struct top *top, const struct res_row *row)
@@ -130,7 +131,8 @@ static struct line *line_of(struct top *top, const struct res_row *row)
 	static void (* const keys[])(const void *row) = { [BY_PID] = put_owner, put_qp };
 	struct line **slot, *line = rd_alloc(sizeof(*line));
 
-	line->key = top->by == BY_JOB ? res_field_text(row, "job") : text_of(keys[top->by], row);
+	line->key = top->by == BY_JOB ? res_field_text(row, "job") :
+		    text_of(keys[top->by], row);
 	slot = rd_need(tsearch(line, &top->tree, key_cmp));
 	if (*slot != line) {
 		free(line->key);
@@ -187,7 +189,8 @@ static void add_qp(struct top *top, const struct res_row *row)
 /* The stuck come first, and then the busiest. */
 static int rank_cmp(const void *left, const void *right)
 {
-	const struct line *a = *(struct line * const *)left, *b = *(struct line * const *)right;
+	const struct line *a = *(struct line * const *)left,
+		*b = *(struct line * const *)right;
 	const __u64 *x = a->totals, *y = b->totals;
 	const __u64 ranks[][2] = {
 		{ x[STUCK], y[STUCK] },
@@ -246,8 +249,10 @@ static void put_table(const void *data)
 {
 	struct top *top = (struct top *)data;
 	const struct res_column columns[] = {
-		{ top->by == BY_QP ? "QP" : "JOB", .print = print_first, .elastic = true },
-		{ "PROCESS", .print = print_owner }, { "QPS", "qps" }, { "STUCK", "stuck" },
+		{ top->by == BY_QP ? "QP" : "JOB", .print = print_first,
+		  .elastic = true },
+		{ "PROCESS", .print = print_owner }, { "QPS", "qps" },
+		{ "STUCK", "stuck" },
 		{ "TX-B/S", "tx-rate" }, { "RX-B/S", "rx-rate" }, { "TX-PPS", "tx-pps" },
 		{ "RX-PPS", "rx-pps" }, { "RETRANS", "retransmits" },
 		{ "WHY", .print = print_note }, {}
@@ -365,9 +370,11 @@ static int one_round(struct top *top)
 /* An older kernel queries every QP that it lists, so the rounds come less often. */
 static __u64 period(const struct top *top)
 {
-	__u64 queries = top->taken * RES_SAMPLE_QUERIES + top->queries_all * top->qps.arrived;
+	__u64 queries = top->taken * RES_SAMPLE_QUERIES +
+			top->queries_all * top->qps.arrived;
 
-	return queries > QUERIES_PER_PERIOD ? PERIOD_US * queries / QUERIES_PER_PERIOD : PERIOD_US;
+	return queries > QUERIES_PER_PERIOD ? PERIOD_US * queries / QUERIES_PER_PERIOD :
+	       PERIOD_US;
 }
 
 static int run(struct top *top)
@@ -419,7 +426,8 @@ static int parse(struct top *top, struct rd *rd)
 
 	for (i = 0; i < rd->argc && !err; i += words) {
 		words = min(rd->argc - i, strcmp(rd->argv[i], "not") ? 2 : 3);
-		err = words == 2 ? parse_own(top, rd->argv[i], rd->argv[i + 1]) : RES_NOT_OWN;
+		err = words == 2 ? parse_own(top, rd->argv[i], rd->argv[i + 1]) :
+		      RES_NOT_OWN;
 		if (err == RES_NOT_OWN)
 			err = res_query_parse(&top->qps, words, rd->argv + i);
 	}
@@ -427,7 +435,8 @@ static int parse(struct top *top, struct rd *rd)
 		return err;
 
 	top->limit = top->qps.limit;
-	if (!json && !rd->no_query && !top->qps.sort && !res_query_uses(&top->qps, RES_QUERIED))
+	if (!json && !rd->no_query && !top->qps.sort &&
+	    !res_query_uses(&top->qps, RES_QUERIED))
 		return 0;
 
 	pr_err("Error: top has its own order and form, and chooses QPs before it queries them. Try \"%s -s resource show qp\".\n",

@@ -98,7 +98,8 @@ void res_addr_put(struct nlmsghdr *nlh, int type, const struct res_addr *addr)
 	const struct sockaddr_in in = {
 		AF_INET, htons(addr->port), { addr->host.s6_addr32[3] }
 	};
-	const struct sockaddr_in6 in6 = { AF_INET6, htons(addr->port), 0, addr->host, addr->scope };
+	const struct sockaddr_in6 in6 = { AF_INET6, htons(addr->port), 0, addr->host,
+					  addr->scope };
 	const struct ib_sockaddr ib = {
 		AF_IB, htons(addr->pkey), 0, addr->host, htonll(addr->sid), UINT64_MAX
 	};

@@ -95,7 +95,8 @@ const struct qp_end *qp_ends_own(const struct qp_ends *ends, __u32 host, __u32 d
 {
 	const struct qp_end key = { .host = host, .dev_idx = dev_idx, .lqpn = lqpn };
 
-	return ends->count ? bsearch(&key, ends->list, ends->count, sizeof(key), name_cmp) :
+	return ends->count ?
+	       bsearch(&key, ends->list, ends->count, sizeof(key), name_cmp) :
 			     NULL;
 }
 
@@ -116,9 +117,11 @@ void qp_ends_add_iwarp(struct qp_ends *ends, const struct res_row *cm_id, __u32 
 		return;
 
 	/* An older kernel has no phases. */
-	phase = res_row_number_or(cm_id, RES_ATTR(RES_CM_PHASE), RDMA_NL_CM_PHASE_ESTABLISHED);
+	phase = res_row_number_or(cm_id, RES_ATTR(RES_CM_PHASE),
+				  RDMA_NL_CM_PHASE_ESTABLISHED);
 	end->local = (__u32)src.port << 16 | dst.port;
-	end->remote = phase == RDMA_NL_CM_PHASE_ESTABLISHED ? (__u32)dst.port << 16 | src.port :
+	end->remote = phase == RDMA_NL_CM_PHASE_ESTABLISHED ?
+		      (__u32)dst.port << 16 | src.port :
 							      0;
 }
 
@@ -155,7 +158,8 @@ enum qp_peer qp_ends_peer(struct qp_ends *ends, const struct qp_end *end, __u32 
 		*peer = other;
 		if (!other->remote)
 			result = PEER_UNKNOWN;
-		else if (other->remote == end->local && IN6_ARE_ADDR_EQUAL(&other->dst, &end->src))
+		else if (other->remote == end->local &&
+			 IN6_ARE_ADDR_EQUAL(&other->dst, &end->src))
 			return PEER_FOUND;
 		else if (end->local == end->lqpn)
 			result = PEER_TAKEN;
@@ -164,7 +168,8 @@ enum qp_peer qp_ends_peer(struct qp_ends *ends, const struct qp_end *end, __u32 
 		return result;
 
 	i = lower_bound(&key, ends->list, ends->count, sizeof(key), name_cmp);
-	for (; i < ends->count && ends->list[i].host == host && ends->list[i].lqpn == key.lqpn; i++)
+	for (; i < ends->count && ends->list[i].host == host &&
+	     ends->list[i].lqpn == key.lqpn; i++)
 		if (IN6_IS_ADDR_UNSPECIFIED(&ends->list[i].src))
 			return PEER_UNKNOWN;
 	return PEER_MISSING;

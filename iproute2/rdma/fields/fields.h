@@ -55,7 +55,10 @@ struct res_record {
 	bool has_uid;
 	__u32 uid;
 	__u64 cgroup_id;
-	/* Its deepest cgroup then, or NULL. This points into the row that it came from. */
+	/*
+	 * Its deepest cgroup then, or NULL. This points into the row that it
+	 * came from.
+	 */
 	const char *cgroup_path;
 	/* Its pid, also if it has exited */
 	__u32 last_pid;

@@ -291,7 +291,8 @@ static enum res_state recorded_cgroup(const struct res_row *row,
 		return RES_FOUND;
 
 	/* The kernel's path does not cover a v1 hierarchy that has no controller. */
-	if (!kept_path(row, record) || (value->str && !strcmp(kept_path(row, record), "/")))
+	if (!kept_path(row, record) ||
+	    (value->str && !strcmp(kept_path(row, record), "/")))
 		return value->str ? RES_UNCERTAIN : RES_REMOVED;
 
 	value->str = kept_path(row, record);

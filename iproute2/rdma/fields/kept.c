@@ -42,7 +42,8 @@ enum res_state res_get_kept(const struct res_row *row, const struct res_field *f
 {
 	if (field->type->is_link) {
 		res_link_fields->get(row, field, value);
-		return !row->dev_name && has_value(row, "possible") ? RES_MAYBE : RES_FOUND;
+		return !row->dev_name && has_value(row, "possible") ? RES_MAYBE :
+		       RES_FOUND;
 	}
 	if (!res_added_value(row, field, value))
 		return looks_around(row, field) ? not_kept(row, field) :

@@ -211,7 +211,8 @@ static int list_parse(const struct filter_syntax *syntax, struct filter_item *it
  * Gets one holder of a list. The value's num is their number. Its data is a
  * struct holder_list, or else its str is an array that was kept with the row.
  */
-static struct res_kept_holder nth_holder(const struct res_value *value, size_t nth, bool named)
+static struct res_kept_holder nth_holder(const struct res_value *value, size_t nth,
+					 bool named)
 {
 	const struct holder_list *list = value->data;
 	struct res_kept_holder holder = {};
@@ -307,7 +308,8 @@ void res_keep_holders(struct res_builder *builder, const struct res_field *field
 
 	for (i = 0; i < value->num; i++)
 		holders[i] = nth_holder(value, i, true);
-	res_builder_add(builder, field, value->num, holders, value->num * sizeof(*holders));
+	res_builder_add(builder, field, value->num, holders,
+			value->num * sizeof(*holders));
 	free(holders);
 }
 
@@ -409,8 +411,8 @@ static enum res_state get_heir(const struct res_row *row, const struct res_field
 	return RES_NONE;
 }
 
-static enum res_state get_is_leak(const struct res_row *row, const struct res_field *field,
-				  struct res_value *value)
+static enum res_state get_is_leak(const struct res_row *row,
+				  const struct res_field *field, struct res_value *value)
 {
 	enum res_state state = get_heir(row, res_heir_fields, value);
 
@@ -424,7 +426,8 @@ const struct res_field res_heir_fields[] = {
 	  .help = "If the owner has exited: the process that has taken the context "
 		  "over. That is one that has made a call on it, or a daemon that the "
 		  "owner has started. 0 if it is outside your pid namespace." },
-	{ "leak", &res_type_flag, RES_EXTRA, .flags = RES_DIAG | RES_SCANNED | RES_NONZERO,
+	{ "leak", &res_type_flag, RES_EXTRA,
+	  .flags = RES_DIAG | RES_SCANNED | RES_NONZERO,
 	  .get = get_is_leak,
 	  .help = "The owner has exited, and there is no heir." },
 	{}
@@ -487,7 +490,8 @@ int res_check_no_holders(const struct res_query *query)
 void res_leaks_forget(void)
 {
 	if (scan_err)
-		pr_err("Warning: Cannot read /proc to find holders: %s.\n", strerror(-scan_err));
+		pr_err("Warning: Cannot read /proc to find holders: %s.\n",
+		       strerror(-scan_err));
 	holders_explain(unexplained, "Warning");
 	if (unexplained & UNSEEN_IN_FLIGHT)
 		pr_err("Warning: No process shows the file of a leak. It may be closing just now, or in a socket that is itself in flight.\n");

@@ -22,8 +22,8 @@
 
 enum { TX_PPS, RX_PPS, TX_RATE, RX_RATE, RATES };
 
-static enum res_state get_sampled(const struct res_row *row, const struct res_field *field,
-				  struct res_value *value)
+static enum res_state get_sampled(const struct res_row *row,
+				  const struct res_field *field, struct res_value *value)
 {
 	__u64 state;
 
@@ -97,13 +97,15 @@ static __u64 safe_time(struct sampler *sampler, const struct res_row *row)
 {
 	double pps;
 
-	if (sampler->safe_us && sampler->dev_idx == row->dev_idx && sampler->port == row->port)
+	if (sampler->safe_us && sampler->dev_idx == row->dev_idx &&
+	    sampler->port == row->port)
 		return sampler->safe_us;
 
 	pps = sysfs_port_number(row->dev_name, row->port, "rate") * 1e9 / MIN_PACKET_BITS;
 	sampler->dev_idx = row->dev_idx;
 	sampler->port = row->port;
-	sampler->safe_us = MAX_PSN_STEP / (pps && pps < MAX_PPS ? pps : MAX_PPS) * US_PER_S;
+	sampler->safe_us =
+		MAX_PSN_STEP / (pps && pps < MAX_PPS ? pps : MAX_PPS) * US_PER_S;
 	return sampler->safe_us;
 }
 
@@ -151,7 +153,8 @@ static int take_second(struct res_sink *sink, const struct res_row *row)
 	struct sample second = {};
 
 	read_counters(row, &second);
-	save_rates(sampler, row, sampler->first, &second, now_us() - sampler->first->time + 1);
+	save_rates(sampler, row, sampler->first, &second,
+		   now_us() - sampler->first->time + 1);
 	return 0;
 }
 

@@ -148,11 +148,16 @@ const char *res_record_path(struct rd *rd, const struct res_record *record)
 		return NULL;
 
 	fetch_contexts(rd);
-	/* The objects of one process come together, so begin where the last search ended. */
+	/*
+	 * The objects of one process come together, so begin where the last
+	 * search ended.
+	 */
 	for (i = 0; i < contexts.count; i++, contexts.hint++) {
-		const struct res_record *ctx = &contexts.list[contexts.hint % contexts.count];
+		const struct res_record *ctx =
+			&contexts.list[contexts.hint % contexts.count];
 
-		if (ctx->last_pid == record->last_pid && ctx->cgroup_id == record->cgroup_id)
+		if (ctx->last_pid == record->last_pid &&
+		    ctx->cgroup_id == record->cgroup_id)
 			return ctx->cgroup_path;
 	}
 	return NULL;
@@ -178,7 +183,8 @@ bool res_any_owner_is_stopped(struct rd *rd)
 	fetch_contexts(rd);
 	contexts.stopped = -1;
 	for (i = 0; i < contexts.count && task_proc_is_ours(); i++)
-		if (contexts.list[i].pid && task_state(contexts.list[i].pid) == TASK_STOPPED)
+		if (contexts.list[i].pid &&
+		    task_state(contexts.list[i].pid) == TASK_STOPPED)
 			contexts.stopped = 1;
 	return contexts.stopped > 0;
 }

@@ -46,7 +46,8 @@ static int add_cm_id(struct res_sink *sink, const struct res_row *row)
 	connection->closed = res_row_number_or(row, RES_ATTR(RES_STATE), 0) !=
 			     RDMA_NL_CM_STATE_CONNECT;
 
-	if (!connection->lqpn || !res_addr_of(ROW_ATTR(row, RES_SRC_ADDR), &connection->src) ||
+	if (!connection->lqpn ||
+	    !res_addr_of(ROW_ATTR(row, RES_SRC_ADDR), &connection->src) ||
 	    !res_addr_of(ROW_ATTR(row, RES_DST_ADDR), &connection->dst) ||
 	    *(void **)rd_need(tsearch(connection, &known.connections, connection_cmp)) !=
 	    connection)
@@ -72,7 +73,8 @@ static const struct connection *connection_of(const struct res_row *row)
 static bool port_is_down(const struct res_row *row)
 {
 	if (known.dev_idx != row->dev_idx || known.port != row->port)
-		known.down = sysfs_port_number(row->dev_name, row->port, "state") == PORT_DOWN;
+		known.down = sysfs_port_number(row->dev_name, row->port, "state") ==
+			PORT_DOWN;
 	known.dev_idx = row->dev_idx;
 	known.port = row->port;
 	return known.down;
@@ -102,7 +104,8 @@ int res_stock_emit(const struct res_row *row, int (*emit)(const struct res_row *
 		res_addr_put(builder.nlh, RES_ATTR(RES_SRC_ADDR), &connection->src);
 		res_addr_put(builder.nlh, RES_ATTR(RES_DST_ADDR), &connection->dst);
 		if (connection->closed && state == QPS_ERR)
-			mnl_attr_put_u8(builder.nlh, RES_ATTR(RES_QP_CAUSE), RDMA_NL_QP_CAUSE_CM);
+			mnl_attr_put_u8(builder.nlh, RES_ATTR(RES_QP_CAUSE),
+					RDMA_NL_QP_CAUSE_CM);
 	}
 
 	whole = *row;

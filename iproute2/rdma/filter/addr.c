@@ -161,8 +161,8 @@ int res_host_filter_parse(const struct filter_syntax *syntax, struct filter_item
 	if (pat->port < 0 && !pat->scope)
 		return 0;
 
-	pr_err("Invalid %s \"%s\": a QP has no port or interface; valid are %s\n", syntax->key,
-	       item->text, "ADDRESS ADDRESS/LENGTH");
+	pr_err("Invalid %s \"%s\": a QP has no port or interface; valid are %s\n",
+	       syntax->key, item->text, "ADDRESS ADDRESS/LENGTH");
 	return -EINVAL;
 }
 

@@ -335,8 +335,8 @@ int filter_parse(const struct filter_syntax *syntax, const char *arg,
 		return -EINVAL;
 	}
 	if (words > FILTER_MAX_ITEMS) {
-		pr_err("Invalid %s: it has %zu alternatives, and valid are up to %d\n", syntax->key,
-		       words, FILTER_MAX_ITEMS);
+		pr_err("Invalid %s: it has %zu alternatives, and valid are up to %d\n",
+		       syntax->key, words, FILTER_MAX_ITEMS);
 		return -E2BIG;
 	}
 

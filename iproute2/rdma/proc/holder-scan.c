@@ -310,17 +310,19 @@ static void add_mapping(struct scan *scan, const struct holder *mapping)
 static bool scan_memory(struct scan *scan, const char *task)
 {
 	struct holder mapping = { HOLDER_MAPPING, scan->pid, -1, HOLDER_NO_ID };
-	char *maps = read_text(scan, task, "maps");
-	const char *line;
+	char *found, *maps = read_text(scan, task, "maps");
 
 	if (!maps || !*maps)
 		return false;
-	if (!strstr(maps, "/infiniband/uverbs"))
-		return true;
 
-	while ((line = strsep(&maps, "\n")))
-		if (holder_parse_mapping(line, &mapping))
+	/* Split off only the few lines that matter. */
+	while (maps && (found = strstr(maps, "/infiniband/uverbs"))) {
+		while (found > maps && found[-1] != '\n')
+			found--;
+		maps = found;
+		if (holder_parse_mapping(strsep(&maps, "\n"), &mapping))
 			add_mapping(scan, &mapping);
+	}
 	return true;
 }
 
@@ -461,7 +463,8 @@ static void scan_process(struct scan *scan, const char *process)
 		has_memory = scan_threads(scan, process, has_memory);
 	if (!has_memory && may_be_exiting(scan, process, threaded))
 		holders_add(found,
-			    &(struct holder){ HOLDER_EXITING, scan->pid, -1, HOLDER_NO_ID });
+			    &(struct holder){ HOLDER_EXITING, scan->pid, -1,
+					      HOLDER_NO_ID });
 
 	if (found->count > scan->first)
 		mark_redundant(found->list + scan->first, found->count - scan->first);
@@ -577,7 +580,9 @@ void holders_explain(unsigned int unseen, const char *severity)
 	if (unseen & UNSEEN_PERMISSION)
 		pr_err("%s: No permission to inspect some processes.\n", severity);
 	if (unseen & UNSEEN_HIDEPID)
-		pr_err("%s: /proc hides the processes of other users (hidepid).\n", severity);
+		pr_err("%s: /proc hides the processes of other users (hidepid).\n",
+		       severity);
 	if (unseen & UNSEEN_PID_NAMESPACE)
-		pr_err("%s: /proc shows no process outside of this pid namespace.\n", severity);
+		pr_err("%s: /proc shows no process outside of this pid namespace.\n",
+		       severity);
 }

@@ -50,8 +50,8 @@ bool limit_of_memlock(__u32 pid, struct limit *limit)
 }
 
 /* Reads a line such as "mlx5_0 hca_handle=2 hca_object=max", on cgroup v2 or v1. */
-static bool read_rdma(const char *cgroup, const char *file, const char *dev, const char *key,
-		      __u64 *number)
+static bool read_rdma(const char *cgroup, const char *file, const char *dev,
+		      const char *key, __u64 *number)
 {
 	char text[16384], *rest = text, *line;
 
@@ -69,7 +69,8 @@ static bool read_rdma(const char *cgroup, const char *file, const char *dev, con
  * Gets the limit with the least room, of @cgroup and those above it. @key is
  * "hca_handle=" or "hca_object=". Returns false if there is no limit.
  */
-bool limit_of_cgroup(const char *cgroup, const char *dev, const char *key, struct limit *limit)
+bool limit_of_cgroup(const char *cgroup, const char *dev, const char *key,
+		     struct limit *limit)
 {
 	char *path = rd_strdup(cgroup), *end = path + strlen(path);
 	struct limit level;

@@ -13,6 +13,7 @@ struct limit {
 };
 
 bool limit_of_memlock(__u32 pid, struct limit *limit);
-bool limit_of_cgroup(const char *cgroup, const char *dev, const char *key, struct limit *limit);
+bool limit_of_cgroup(const char *cgroup, const char *dev, const char *key,
+		     struct limit *limit);
 
 #endif /* _RDMA_TOOL_PROC_LIMITS_H_ */

@@ -42,7 +42,8 @@ double sysfs_port_number(const char *dev, __u32 port, const char *name)
 {
 	char text[64];
 
-	if (!sysfs_read(text, sizeof(text), SYSFS_RDMA "/%s/ports/%u/%s", dev, port, name))
+	if (!sysfs_read(text, sizeof(text), SYSFS_RDMA "/%s/ports/%u/%s", dev, port,
+			name))
 		return 0;
 	return strtod(text, NULL);
 }

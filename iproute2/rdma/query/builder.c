@@ -88,7 +88,8 @@ bool res_added_value(const struct res_row *row, const struct res_field *field,
 			continue;
 
 		value->num = added->num;
-		value->str = added->size > sizeof(*added) ? (const char *)added->data : NULL;
+		value->str = added->size > sizeof(*added) ? (const char *)added->data :
+			     NULL;
 		return true;
 	}
 	return false;

@@ -29,15 +29,20 @@ struct res_row {
 	__u32 dev_idx;
 	const char *dev_name;
 	__u32 port;
-	/* Its attributes. Read them with res_row_attr(). */
-	const struct nlattr *slots[NLDEV_SLOTS];
+	/*
+	 * Where each attribute is in the data, counting units of NLA_ALIGNTO from 1.
+	 * Read them with res_row_attr().
+	 */
+	__u16 slots[NLDEV_SLOTS];
 };
 
 /* Returns the attribute of this @type, or NULL if the row has none. */
 static inline const struct nlattr *res_row_attr(const struct res_row *row,
 						unsigned int type)
 {
-	return row->slots[nldev_slot(type)];
+	size_t place = row->slots[nldev_slot(type)];
+
+	return place ? (const struct nlattr *)row->data + place - 1 : NULL;
 }
 
 /* Whether a row has a value for a field, and if not, why */
@@ -214,6 +219,8 @@ const char *res_row_string(const struct res_row *row, int type);
 size_t res_row_room(const struct res_row *row);
 struct res_saved *res_row_copy(const struct res_row *row, void *room);
 struct res_saved *res_row_save(const struct res_row *row);
+void res_row_load_unindexed(struct res_row *row, struct res_query *query,
+			    const struct res_saved *saved);
 void res_row_load(struct res_row *row, struct res_query *query,
 		  const struct res_saved *saved);
 
@@ -237,7 +244,8 @@ static inline bool res_row_number(const struct res_row *row, int type, __u64 *nu
 	return true;
 }
 
-static inline __u64 res_row_number_or(const struct res_row *row, int type, __u64 otherwise)
+static inline __u64 res_row_number_or(const struct res_row *row, int type,
+				      __u64 otherwise)
 {
 	res_row_number(row, type, &otherwise);
 	return otherwise;
@@ -248,7 +256,10 @@ static inline __u64 res_row_number_or(const struct res_row *row, int type, __u64
 /* Room for any row that the kernel sends */
 #define RES_BUILDER_ROOM 32768
 
-/* A row that is being made. It starts zeroed, and can be used for one row after another. */
+/*
+ * A row that is being made. It starts zeroed, and can be used for one row after
+ * another.
+ */
 struct res_builder {
 	/* Add the row's attributes to this message. */
 	struct nlmsghdr *nlh;

@@ -31,7 +31,8 @@ static int link_parse(const struct filter_syntax *syntax, struct filter_item *it
 	} else if (port && port[1] &&
 		   (filter_parse_number(port + 1, UINT32_MAX, &item->min) ||
 		    !item->min)) {
-		pr_err("Wrong device name - %s: valid are DEV, DEV/PORT and DEV/-\n", item->text);
+		pr_err("Wrong device name - %s: valid are DEV, DEV/PORT and DEV/-\n",
+		       item->text);
 		return -EINVAL;
 	}
 

@@ -25,8 +25,8 @@ static const struct res_field *field_in(const struct res_query *query, const cha
  * Returns the full name of the field that @key means, or NULL after printing an
  * error. Abbreviations work only if a single table is left.
  */
-static const char *resolve(const struct res_query *queries, size_t count, unsigned int tables,
-			   const char *key)
+static const char *resolve(const struct res_query *queries, size_t count,
+			   unsigned int tables, const char *key)
 {
 	const struct res_field *field;
 	size_t i;
@@ -45,8 +45,8 @@ static const char *resolve(const struct res_query *queries, size_t count, unsign
 	return field ? field->name : NULL;
 }
 
-static int add_filter(struct res_query *query, const struct res_field *field, const char *arg,
-		      bool negated)
+static int add_filter(struct res_query *query, const struct res_field *field,
+		      const char *arg, bool negated)
 {
 	if (res_query_add(query, field, arg, negated))
 		return -EINVAL;
@@ -79,7 +79,8 @@ int res_multi_add(struct res_query *queries, size_t count, unsigned int *tables,
 			*tables &= ~BIT(i);
 		} else if (add_filter(&queries[i], field, arg, negated)) {
 			if (several)
-				pr_err("This is about the %s table\n", queries[i].table->name);
+				pr_err("This is about the %s table\n",
+				       queries[i].table->name);
 			return -EINVAL;
 		}
 	}
@@ -87,8 +88,9 @@ int res_multi_add(struct res_query *queries, size_t count, unsigned int *tables,
 }
 
 /* Calls @parse for each "[not] KEY VALUE" of the command, until it fails. */
-int res_parse_pairs(struct rd *rd, int (*parse)(void *data, const char *key, const char *arg,
-						bool negated), void *data)
+int res_parse_pairs(struct rd *rd,
+		    int (*parse)(void *data, const char *key, const char *arg,
+				 bool negated), void *data)
 {
 	int i, err = 0;
 
@@ -97,7 +99,8 @@ int res_parse_pairs(struct rd *rd, int (*parse)(void *data, const char *key, con
 
 		i += negated;
 		if (i + 1 == rd->argc) {
-			pr_err("No filter data was supplied to filter option %s\n", rd->argv[i]);
+			pr_err("No filter data was supplied to filter option %s\n",
+			       rd->argv[i]);
 			return -EINVAL;
 		}
 		err = parse(data, rd->argv[i], rd->argv[i + 1], negated);

@@ -158,7 +158,8 @@ bool res_query_wants_progress(const struct res_query *query)
 	if (!query->table->stats_columns || query->raw || query->no_query ||
 	    query->rd->no_query || query->quiet)
 		return false;
-	return query->progress || query->rd->show_stats || res_query_uses(query, RES_STATS);
+	return query->progress || query->rd->show_stats ||
+	       res_query_uses(query, RES_STATS);
 }
 
 int res_query_add(struct res_query *query, const struct res_field *field, const char *arg,
@@ -173,7 +174,8 @@ int res_query_add(struct res_query *query, const struct res_field *field, const 
 		if (filter->field != field || filter->negated != negated)
 			continue;
 
-		pr_err("Filter %s is given twice; separate alternatives by commas\n", field->name);
+		pr_err("Filter %s is given twice; separate alternatives by commas\n",
+		       field->name);
 		return -EINVAL;
 	}
 
@@ -205,7 +207,8 @@ int res_parse_count(const char *key, const char *arg, __u64 *count)
 	if (!filter_parse_number(arg, UINT32_MAX, count) && *count)
 		return 0;
 
-	pr_err("Invalid %s \"%s\": valid are numbers from 1 to %u\n", key, arg, UINT32_MAX);
+	pr_err("Invalid %s \"%s\": valid are numbers from 1 to %u\n", key, arg,
+	       UINT32_MAX);
 	return -EINVAL;
 }
 
@@ -316,7 +319,8 @@ bool res_query_may_pass(const struct res_row *row, enum res_flag later)
 	const struct res_filter *filter;
 
 	for (filter = query->filters; filter < query->filters + query->count; filter++)
-		if (!(filter->field->flags & later) && match_filter(row, filter) == RES_NONE)
+		if (!(filter->field->flags & later) &&
+		    match_filter(row, filter) == RES_NONE)
 			return false;
 	return true;
 }

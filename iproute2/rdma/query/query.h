@@ -217,8 +217,9 @@ const struct filter_value *res_query_wanted(const struct res_query *query,
 /* multi.c */
 int res_multi_add(struct res_query *queries, size_t count, unsigned int *tables,
 		  const char *key, const char *arg, bool negated);
-int res_parse_pairs(struct rd *rd, int (*parse)(void *data, const char *key, const char *arg,
-						bool negated), void *data);
+int res_parse_pairs(struct rd *rd,
+		    int (*parse)(void *data, const char *key, const char *arg,
+				 bool negated), void *data);
 int res_parse_set(const char *key, const char *(*names)(__u8), const char *arg,
 		  unsigned int *set);
 

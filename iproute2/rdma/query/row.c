@@ -17,21 +17,18 @@ struct res_saved {
 
 static void index_attrs(struct res_row *row)
 {
-	const char *pos = row->data;
-	ssize_t left = row->size;
+	size_t pos, size = min(row->size, (size_t)UINT16_MAX * NLA_ALIGNTO);
+	const struct nlattr *attr;
 
 	memset(row->slots, 0, sizeof(row->slots));
-	while (left >= NLA_HDRLEN) {
-		const struct nlattr *attr = (const void *)pos;
-		unsigned int type = attr->nla_type & NLA_TYPE_MASK;
-
-		if (attr->nla_len < NLA_HDRLEN || attr->nla_len > left) {
+	for (pos = 0; pos + NLA_HDRLEN <= size; pos += NLA_ALIGN(attr->nla_len)) {
+		attr = (const void *)((const char *)row->data + pos);
+		if (attr->nla_len < NLA_HDRLEN || pos + attr->nla_len > size) {
 			row->query->malformed = true;
 			return;
 		}
-		row->slots[nldev_slot(type)] = attr;
-		left -= NLA_ALIGN(attr->nla_len);
-		pos += NLA_ALIGN(attr->nla_len);
+		row->slots[nldev_slot(attr->nla_type & NLA_TYPE_MASK)] =
+			pos / NLA_ALIGNTO + 1;
 	}
 }
 
@@ -118,8 +115,9 @@ struct res_saved *res_row_save(const struct res_row *row)
 	return res_row_copy(row, rd_need(malloc(res_row_room(row))));
 }
 
-void res_row_load(struct res_row *row, struct res_query *query,
-		  const struct res_saved *saved)
+/* Loads all but the slots, for a caller that has kept those of the original. */
+void res_row_load_unindexed(struct res_row *row, struct res_query *query,
+			    const struct res_saved *saved)
 {
 	row->query = query;
 	row->data = saved->data;
@@ -129,6 +127,12 @@ void res_row_load(struct res_row *row, struct res_query *query,
 	row->dev_idx = saved->dev_idx;
 	row->dev_name = saved->dev_idx == RES_NO_DEV ? NULL : saved->dev_name;
 	row->port = saved->port;
+}
+
+void res_row_load(struct res_row *row, struct res_query *query,
+		  const struct res_saved *saved)
+{
+	res_row_load_unindexed(row, query, saved);
 	if (query->table->command)
 		index_attrs(row);
 	else

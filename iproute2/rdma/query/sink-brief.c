@@ -15,17 +15,24 @@
 #define GAP 2
 #define ELLIPSIS "..."
 
+struct cell {
+	const char *text;
+	/* In bytes, and in characters */
+	__u32 len, width;
+};
+
 struct brief {
 	struct res_sink sink;
 	struct res_column columns[MAX_COLUMNS];
 	size_t count;
 	const struct res_field *fields[MAX_COLUMNS];
-	const char *headers[MAX_COLUMNS];
+	struct cell headers[MAX_COLUMNS];
 	size_t widest[MAX_COLUMNS], widths[MAX_COLUMNS];
-	/* Writes to cells: the text of each cell of the window, with a NUL after it */
+	/* Writes to text: each cell of the window, with a NUL after it */
 	FILE *window;
-	char *cells;
+	char *text;
 	size_t size, rows;
+	struct cell cells[WINDOW_ROWS][MAX_COLUMNS];
 };
 
 static bool starts_char(char byte)
@@ -33,28 +40,37 @@ static bool starts_char(char byte)
 	return (byte & 0xc0) != 0x80;
 }
 
-static size_t width_of(const char *cell)
+static struct cell cell_of(const char *text)
 {
-	size_t width = 0;
+	struct cell cell = { text };
 
-	while (*cell)
-		width += starts_char(*cell++);
-	return width;
+	for (; text[cell.len]; cell.len++)
+		cell.width += starts_char(text[cell.len]);
+	return cell;
+}
+
+static void find_cells(struct brief *brief)
+{
+	const char *text = brief->text;
+	size_t row, i;
+
+	for (row = 0; row < brief->rows; row++) {
+		for (i = 0; i < brief->count; i++) {
+			struct cell cell = cell_of(text);
+
+			if (cell.width > brief->widest[i])
+				brief->widest[i] = cell.width;
+			brief->cells[row][i] = cell;
+			text += cell.len + 1;
+		}
+	}
 }
 
 /* Sets the widths of the columns for this window. Returns whether any has changed. */
 static bool measure(struct brief *brief)
 {
 	size_t i, total = 0, widths[MAX_COLUMNS] = {};
-	const char *cell = brief->cells;
 	bool changed;
-
-	for (i = 0; i < brief->rows * brief->count; i++, cell += strlen(cell) + 1) {
-		size_t width = width_of(cell);
-
-		if (width > brief->widest[i % brief->count])
-			brief->widest[i % brief->count] = width;
-	}
 
 	for (i = 0; i < brief->count; i++)
 		total += brief->widest[i] + (i ? GAP : 0);
@@ -70,42 +86,49 @@ static bool measure(struct brief *brief)
 	return changed;
 }
 
-static void print_cell(const struct brief *brief, size_t column, const char *cell,
-		       bool last_is_empty)
+/* Cuts the start off a @cell that is wider than @room. Returns the width it took. */
+static size_t print_cell(const struct cell *cell, size_t room)
 {
-	size_t width = width_of(cell), room = brief->widths[column];
+	const char *text = cell->text;
+	size_t width = cell->width;
 
 	if (width > room) {
 		put_str(ELLIPSIS);
-		for (width += strlen(ELLIPSIS); width > room; width -= starts_char(*cell))
-			cell++;
+		for (width += strlen(ELLIPSIS); width > room; width -= starts_char(*text))
+			text++;
 	}
-	put_str(cell);
+	put_bytes(text, cell->text + cell->len - text);
+	return width;
+}
 
-	if (column + 1 == brief->count)
-		put_char('\n');
-	else if (column + 2 < brief->count || !last_is_empty)
-		for (; width < room + GAP; width++)
-			put_char(' ');
+static void print_line(const struct brief *brief, const struct cell *cells)
+{
+	size_t i, width, last = brief->count - 1;
+
+	/* An empty last cell must not leave spaces at the end of the line. */
+	if (last && !cells[last].len)
+		last--;
+
+	for (i = 0; i < last; i++) {
+		width = print_cell(&cells[i], brief->widths[i]);
+		put_spaces(brief->widths[i] - width + GAP);
+	}
+	print_cell(&cells[last], brief->widths[last]);
+	put_char('\n');
 }
 
 static void flush(struct brief *brief)
 {
-	const char *cell;
-	size_t i;
+	size_t row;
 
 	if (fflush(brief->window) || ferror(brief->window))
 		rd_need(NULL);
 
+	find_cells(brief);
 	if (brief->rows && measure(brief))
-		for (i = 0; i < brief->count; i++)
-			print_cell(brief, i, brief->headers[i], false);
-
-	cell = brief->cells;
-	for (i = 0; i < brief->rows * brief->count; i++, cell += strlen(cell) + 1)
-		print_cell(brief, i % brief->count, cell,
-			   i % brief->count + 2 == brief->count &&
-				   !cell[strlen(cell) + 1]);
+		print_line(brief, brief->headers);
+	for (row = 0; row < brief->rows; row++)
+		print_line(brief, brief->cells[row]);
 
 	rewind(brief->window);
 	brief->rows = 0;
@@ -176,7 +199,7 @@ static void brief_end(struct res_sink *sink)
 
 	flush(brief);
 	fclose(brief->window);
-	free(brief->cells);
+	free(brief->text);
 	free(brief);
 }
 
@@ -190,7 +213,7 @@ static void add_column(struct brief *brief, const struct res_query *query,
 	if (column->field)
 		brief->fields[brief->count] = res_query_field(query, column->field);
 	brief->columns[brief->count] = *column;
-	brief->headers[brief->count] = header;
+	brief->headers[brief->count] = cell_of(header);
 	brief->widest[brief->count++] = strlen(header);
 }
 
@@ -200,7 +223,7 @@ struct res_sink *res_brief_sink(struct res_query *query)
 	const struct res_column *column = query->table->columns;
 
 	brief->sink = (struct res_sink){ brief_row, brief_end };
-	brief->window = rd_need(open_memstream(&brief->cells, &brief->size));
+	brief->window = rd_need(open_memstream(&brief->text, &brief->size));
 
 	if (query->rd->show_stats && query->table->stats_columns)
 		column = query->table->stats_columns;

@@ -9,6 +9,8 @@
 #include "query/query.h"
 
 #define WINDOW_BYTES (1024 * 1024)
+/* A copy begins with the row's slots, which are quicker to keep than to find again. */
+#define SLOTS_ROOM RES_ADDED_AT(sizeof(((struct res_row *)NULL)->slots))
 
 struct held {
 	__u32 dev_idx, port, serial;
@@ -48,8 +50,10 @@ static void flush(struct grouper *grouper)
 		qsort(grouper->rows, grouper->count, sizeof(*grouper->rows), held_cmp);
 
 	for (i = 0; i < grouper->count && !grouper->ret; i++) {
-		res_row_load(&row, grouper->query,
-			     (void *)(grouper->copies + grouper->rows[i].offset));
+		const char *copy = grouper->copies + grouper->rows[i].offset;
+
+		memcpy(row.slots, copy, sizeof(row.slots));
+		res_row_load_unindexed(&row, grouper->query, (void *)(copy + SLOTS_ROOM));
 		grouper->ret = grouper->next->row(grouper->next, &row);
 	}
 	grouper->used = 0;
@@ -63,12 +67,13 @@ static size_t copy(struct grouper *grouper, const struct res_row *row)
 {
 	size_t offset = grouper->used;
 
-	grouper->used += res_row_room(row);
+	grouper->used += SLOTS_ROOM + res_row_room(row);
 	if (grouper->used > grouper->room) {
 		grouper->room = 2 * grouper->used;
 		grouper->copies = rd_need(realloc(grouper->copies, grouper->room));
 	}
-	res_row_copy(row, grouper->copies + offset);
+	memcpy(grouper->copies + offset, row->slots, sizeof(row->slots));
+	res_row_copy(row, grouper->copies + offset + SLOTS_ROOM);
 	return offset;
 }
 

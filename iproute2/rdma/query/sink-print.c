@@ -20,7 +20,8 @@ struct res_printed {
 static size_t slot_of(const struct res_query *query, const struct res_field *field)
 {
 	/* These can be worked out for a row that lacks their attribute. */
-	if (field->get && (query->get || field->flags & (RES_PROGRESS | RES_SCANNED | RES_NEWER)))
+	if (field->get &&
+	    (query->get || field->flags & (RES_PROGRESS | RES_SCANNED | RES_NEWER)))
 		return 0;
 	return nldev_slot(field->attr);
 }
@@ -64,12 +65,15 @@ void res_print_row(const struct res_row *row, enum res_form form)
  */
 static void print_raw(const struct printer *printer, const struct res_row *row)
 {
+	struct nlattr *tb[RDMA_NLDEV_ATTR_MAX] = {
+		[RDMA_NLDEV_ATTR_RES_RAW] = (struct nlattr *)ROW_ATTR(row, RES_RAW),
+	};
 	const struct res_field * const *field;
 
 	for (field = row->query->fields; *field && !((*field)->flags & RES_ID); field++)
 		if (!((*field)->flags & RES_SAVED) && (*field)->forms & printer->form)
 			res_print_field(row, *field, printer->form);
-	print_raw_data(row->query->rd, (struct nlattr **)row->slots);
+	print_raw_data(row->query->rd, tb);
 }
 
 static void print_fields(const struct printer *printer, const struct res_row *row)

@@ -103,7 +103,8 @@ static void sort_end(struct res_sink *sink)
 	sorter->next->end(sorter->next);
 
 	if (sorter->unknown)
-		pr_err("Warning: Sorted %zu %s last, whose %s is not known.\n", sorter->unknown,
+		pr_err("Warning: Sorted %zu %s last, whose %s is not known.\n",
+		       sorter->unknown,
 		       sorter->unknown == 1 ? "row" : "rows", sorter->query->sort->name);
 	free(sorter->rows);
 	free(sorter);

@@ -34,6 +34,7 @@ int snapshots_check(struct check *check)
 		       check->found.count ? "Warning" : "Error", blind);
 
 	for (table = 0; table < CHECK_TABLES; table++)
-		blind += !!res_query_report_skipped(&check->queries[table], !check->found.count);
+		blind += !!res_query_report_skipped(&check->queries[table],
+						    !check->found.count);
 	return blind ? -ENODATA : 0;
 }

@@ -93,7 +93,8 @@ static void add_port(struct cluster *cluster, __u32 host, json_object *port)
 		add_text(cluster, host, json_object_get_string(element));
 }
 
-static const struct mapping *port_of(struct cluster *cluster, __u32 host, const struct res_row *row)
+static const struct mapping *port_of(struct cluster *cluster, __u32 host,
+				     const struct res_row *row)
 {
 	static const struct mapping none;
 
@@ -131,7 +132,8 @@ static void add_qp(struct cluster *cluster, __u32 host, const struct res_row *ro
 	};
 }
 
-static int take_line(struct snapshot *snapshot, const char *table, json_object *object, void *data)
+static int take_line(struct snapshot *snapshot, const char *table, json_object *object,
+		     void *data)
 {
 	struct cluster *cluster = data;
 	__u32 host = snapshot - cluster->all->list;
@@ -144,8 +146,10 @@ static int take_line(struct snapshot *snapshot, const char *table, json_object *
 	if (!strcmp(table, "port")) {
 		add_port(cluster, host, object);
 	} else if (!strcmp(table, "holders")) {
-		if (!strcmp(member_string(object, "state") ? : "", task_state_name(TASK_STOPPED)))
-			add(&cluster->stopped, key_of(host, member_number(object, "pid"), 0), 0);
+		if (!strcmp(member_string(object, "state") ? : "",
+			    task_state_name(TASK_STOPPED)))
+			add(&cluster->stopped,
+			    key_of(host, member_number(object, "pid"), 0), 0);
 	} else {
 		row.query = is_qp ? &cluster->qp_query : &cluster->cm_id_query;
 		saved_row(&cluster->builder, object, NULL, snapshot->diag, &row);
@@ -191,11 +195,12 @@ void cluster_read(struct cluster *cluster, struct rd *rd)
 	res_query_init(&cluster->cm_id_query, rd, &res_cm_id_table);
 	find_outdated(cluster);
 
-	snapshots_each(cluster->all, (const char *[]){ "port", "qp", "holders", NULL }, take_line,
-		       cluster);
+	snapshots_each(cluster->all, (const char *[]){ "port", "qp", "holders", NULL },
+		       take_line, cluster);
 	qp_ends_sort(&cluster->ends);
 	if (cluster->has_iwarp)
-		snapshots_each(cluster->all, (const char *[]){ "cm_id", NULL }, take_line, cluster);
+		snapshots_each(cluster->all, (const char *[]){ "cm_id", NULL }, take_line,
+			       cluster);
 }
 
 void cluster_free(struct cluster *cluster)

@@ -21,7 +21,10 @@ struct target {
 	struct in6_addr addr;
 	/* How many hosts wait for it, and the last of them */
 	__u32 waiters, last_waiter;
-	/* One QP that waits for it, and its own process that is waited for, 0 or SEVERAL */
+	/*
+	 * One QP that waits for it, and its own process that is waited for, 0
+	 * or SEVERAL
+	 */
 	const struct qp_end *end, *peer;
 	__u32 pid;
 };
@@ -36,7 +39,10 @@ struct join {
 	__u32 waiters, last_waiter;
 };
 
-/* Reads the whole @row of @end. It lasts until the result is given to json_object_put(). */
+/*
+ * Reads the whole @row of @end. It lasts until the result is given to
+ * json_object_put().
+ */
 static json_object *load(struct join *join, const struct qp_end *end, struct res_row *row)
 {
 	const struct snapshot *snapshot = &join->cluster.all->list[end->host];
@@ -62,8 +68,12 @@ static char *name_of(const struct join *join, __u32 host)
 	return put_to_string(put_host, join->cluster.all->list[host].host, &len);
 }
 
-/* Returns a finding about @end, or NULL if the filters do not want it. Takes over @text. */
-static struct finding *finding_about(struct join *join, enum kind kind, const struct qp_end *end,
+/*
+ * Returns a finding about @end, or NULL if the filters do not want it. Takes
+ * over @text.
+ */
+static struct finding *finding_about(struct join *join, enum kind kind,
+				     const struct qp_end *end,
 				     const char *cause, char *text)
 {
 	struct finding *finding = NULL;
@@ -81,12 +91,16 @@ static struct finding *finding_about(struct join *join, enum kind kind, const st
 	return finding;
 }
 
-/* Returns " (python/812)" for the owner of @peer, which may be NULL. The caller frees it. */
+/*
+ * Returns " (python/812)" for the owner of @peer, which may be NULL. The caller
+ * frees it.
+ */
 static char *owner_of(struct join *join, const struct qp_end *peer)
 {
 	struct res_row row;
 	json_object *object = peer ? load(join, peer, &row) : NULL;
-	struct finding *whose = object ? finding_new(KIND_WAITED_FOR, &row, "", NULL) : NULL;
+	struct finding *whose = object ? finding_new(KIND_WAITED_FOR, &row, "", NULL) :
+				NULL;
 	char *text = whose ? rd_format(" (%s)", whose->process) : rd_strdup("");
 
 	finding_free(whose);
@@ -95,8 +109,8 @@ static char *owner_of(struct join *join, const struct qp_end *peer)
 }
 
 /* All hosts that have this @problem with one @host make one line. */
-static void report(struct join *join, enum kind kind, const struct qp_end *end, __u32 host,
-		   const struct qp_end *peer, const char *problem)
+static void report(struct join *join, enum kind kind, const struct qp_end *end,
+		   __u32 host, const struct qp_end *peer, const char *problem)
 {
 	char *name = name_of(join, host), *owner = owner_of(join, peer);
 	struct finding *finding;
@@ -154,7 +168,8 @@ static bool was_connected(const struct join *join, const struct qp_end *end, __u
 }
 
 /* Judges two QPs that are connected to each other. Returns whether @end must wait. */
-static bool judge_pair(struct join *join, const struct qp_end *end, const struct qp_end *peer)
+static bool judge_pair(struct join *join, const struct qp_end *end,
+		       const struct qp_end *peer)
 {
 	struct cluster *cluster = &join->cluster;
 	const struct cluster_qp *ours = &cluster->qps[end->data];
@@ -162,8 +177,8 @@ static bool judge_pair(struct join *join, const struct qp_end *end, const struct
 	char text[128];
 
 	if (theirs->mtu && ours->mtu > theirs->mtu) {
-		sprintf(text, "has an MTU of %u, and this end %u. Give both the same.", theirs->mtu,
-			ours->mtu);
+		sprintf(text, "has an MTU of %u, and this end %u. Give both the same.",
+			theirs->mtu, ours->mtu);
 		report(join, KIND_MTU_MISMATCH, end, peer->host, peer, text);
 	}
 
@@ -220,7 +235,8 @@ static void report_most(struct join *join)
 	if (most->host != NO_HOST)
 		name = name_of(join, most->host);
 	else if (IN6_IS_ADDR_V4MAPPED(&most->addr))
-		name = rd_strdup(inet_ntop(AF_INET, &most->addr.s6_addr32[3], addr, sizeof(addr)));
+		name = rd_strdup(inet_ntop(AF_INET, &most->addr.s6_addr32[3], addr,
+					   sizeof(addr)));
 	else if (most->addr.s6_addr32[0] == qp_end_lid(0).s6_addr32[0])
 		name = rd_format("LID %u", ntohl(most->addr.s6_addr32[3]));
 	else

@@ -65,14 +65,16 @@ static int read_line(struct lines *lines)
 	size_t len;
 
 	if (!fgets(pos, MAX_LINE, lines->file))
-		return ferror(lines->file) ? lines_error(lines, "%s", strerror(errno)) : 0;
+		return ferror(lines->file) ? lines_error(lines, "%s", strerror(errno)) :
+		       0;
 
 	len = strlen(pos);
 	lines->number++;
 	lines->offset = lines->next;
 	lines->next += len;
 	if ((!len || pos[len - 1] != '\n') && !feof(lines->file))
-		return lines_error(lines, "This is not text, or the line is longer than 4 MiB");
+		return lines_error(lines,
+				   "This is not text, or the line is longer than 4 MiB");
 	if (lines->copy)
 		fputs(pos, lines->copy);
 
@@ -95,17 +97,22 @@ static void find_table(struct lines *lines)
 	json_object *object;
 
 	if (!strncmp(lines->text, TABLE_FIRST, strlen(TABLE_FIRST))) {
-		strlcpy(lines->table, name, min(strcspn(name, "\"") + 1, sizeof(lines->table)));
+		strlcpy(lines->table, name,
+			min(strcspn(name, "\"") + 1, sizeof(lines->table)));
 		return;
 	}
 
 	json_tokener_reset(lines->tokener);
 	object = json_tokener_parse_ex(lines->tokener, lines->text, -1);
-	strlcpy(lines->table, member_string(object, "table") ? : "", sizeof(lines->table));
+	strlcpy(lines->table, member_string(object, "table") ? : "",
+		sizeof(lines->table));
 	json_object_put(object);
 }
 
-/* Moves to the next line that is not blank. Returns 1, 0 at the end, or a negative errno. */
+/*
+ * Moves to the next line that is not blank. Returns 1, 0 at the end, or a
+ * negative errno.
+ */
 int lines_next(struct lines *lines)
 {
 	int ret;
@@ -129,7 +136,8 @@ int lines_next(struct lines *lines)
 /* Returns the line's object for json_object_put(), or NULL after printing an error. */
 json_object *lines_parse(struct lines *lines)
 {
-	size_t len = lines->rest ? (size_t)(lines->rest - lines->text) : strlen(lines->text);
+	size_t len = lines->rest ? (size_t)(lines->rest - lines->text) :
+		     strlen(lines->text);
 	json_object *object;
 	size_t end;
 
@@ -150,7 +158,8 @@ int lines_check_version(const struct lines *lines, json_object *object)
 	__u64 version = member_number(object, "version");
 
 	if (version > SAVED_VERSION)
-		return lines_error(lines, "This has version %llu, and needs a newer rdma", version);
+		return lines_error(lines, "This has version %llu, and needs a newer rdma",
+				   version);
 	return version ? 0 : lines_error(lines, "This has no version");
 }
 

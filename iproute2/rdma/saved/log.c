@@ -37,7 +37,8 @@ static bool load_row(struct check *check, json_object *object, const char *host,
 }
 
 /* Adds the finding in @object to those of @check, if the filters want it. */
-int saved_finding(struct check *check, struct lines *lines, json_object *object, const char *host)
+int saved_finding(struct check *check, struct lines *lines, json_object *object,
+		  const char *host)
 {
 	const char *name = member_string(object, "kind") ? : "";
 	struct finding *finding;
@@ -78,7 +79,8 @@ static int read_finding(struct check *check, struct lines *lines, __u64 since)
 		return -EINVAL;
 
 	if (strcmp(lines->table, "finding") || !member_time(object, "time", &time))
-		err = lines_error(lines, "This is not a finding of \"rdma resource record\"");
+		err = lines_error(lines,
+				  "This is not a finding of \"rdma resource record\"");
 	else
 		err = lines_check_version(lines, object);
 	if (!err && time >= since)
@@ -90,7 +92,8 @@ static int read_finding(struct check *check, struct lines *lines, __u64 since)
 /* A crash can leave a broken line, so a few are passed over. */
 #define MAX_ERRORS 10
 
-static int read_file(struct check *check, struct lines *lines, const char *path, __u64 since)
+static int read_file(struct check *check, struct lines *lines, const char *path,
+		     __u64 since)
 {
 	FILE *file = fopen(path, "r");
 	int ret, errors = 0;

@@ -45,8 +45,8 @@ bool member_time(json_object *object, const char *key, __u64 *us);
 json_object *member_element(json_object *object, const char *key, size_t index);
 
 /* row.c */
-void saved_row(struct res_builder *builder, json_object *object, const char *host, bool diag,
-	       struct res_row *row);
+void saved_row(struct res_builder *builder, json_object *object, const char *host,
+	       bool diag, struct res_row *row);
 
 /* log.c */
 int saved_finding(struct check *check, struct lines *lines, json_object *object,

@@ -11,7 +11,8 @@
 
 #define PORT_FILE SYSFS_RDMA "/%s/ports/%u/"
 
-static void print_file(const struct dev_map *dev, __u32 port, const char *key, const char *file)
+static void print_file(const struct dev_map *dev, __u32 port, const char *key,
+		       const char *file)
 {
 	char text[64];
 
@@ -27,10 +28,12 @@ static void print_gids(const struct dev_map *dev, __u32 port)
 	unsigned int i;
 
 	open_json_array(PRINT_JSON, "gids");
-	for (i = 0; sysfs_read(text, sizeof(text), PORT_FILE "gids/%u", dev->dev_name, port, i);
+	for (i = 0;
+	     sysfs_read(text, sizeof(text), PORT_FILE "gids/%u", dev->dev_name, port, i);
 	     i++) {
 		/* An empty entry of InfiniBand still has the subnet's prefix. */
-		if (inet_pton(AF_INET6, text, &gid) != 1 || !(gid.s6_addr32[2] | gid.s6_addr32[3]))
+		if (inet_pton(AF_INET6, text, &gid) != 1 ||
+		    !(gid.s6_addr32[2] | gid.s6_addr32[3]))
 			continue;
 
 		open_json_object(NULL);
@@ -51,8 +54,8 @@ static void print_addrs(const struct dev_map *dev, __u32 port)
 	char netdev[64], text[INET6_ADDRSTRLEN];
 	struct ifaddrs *addrs, *ifa;
 
-	if (!sysfs_read(netdev, sizeof(netdev), PORT_FILE "gid_attrs/ndevs/0", dev->dev_name,
-			port) || getifaddrs(&addrs))
+	if (!sysfs_read(netdev, sizeof(netdev), PORT_FILE "gid_attrs/ndevs/0",
+			dev->dev_name, port) || getifaddrs(&addrs))
 		return;
 
 	open_json_array(PRINT_JSON, "addrs");
@@ -61,7 +64,8 @@ static void print_addrs(const struct dev_map *dev, __u32 port)
 		int family = sa ? ifa->ifa_addr->sa_family : AF_UNSPEC;
 		const void *addr;
 
-		if (strcmp(ifa->ifa_name, netdev) || (family != AF_INET && family != AF_INET6))
+		if (strcmp(ifa->ifa_name, netdev) ||
+		    (family != AF_INET && family != AF_INET6))
 			continue;
 
 		addr = &((const struct sockaddr_in *)sa)->sin_addr;

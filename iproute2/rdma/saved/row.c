@@ -15,12 +15,14 @@
 
 static bool is_address(const struct res_field *field)
 {
-	return field->attr == RES_ATTR(RES_SRC_ADDR) || field->attr == RES_ATTR(RES_DST_ADDR) ||
+	return field->attr == RES_ATTR(RES_SRC_ADDR) ||
+	       field->attr == RES_ATTR(RES_DST_ADDR) ||
 	       field->attr == RES_ATTR(RES_FAILED_SRC_ADDR) ||
 	       field->attr == RES_ATTR(RES_FAILED_DST_ADDR);
 }
 
-static json_object *sibling(json_object *object, const char *name, int len, const char *suffix)
+static json_object *sibling(json_object *object, const char *name, int len,
+			    const char *suffix)
 {
 	char key[64];
 
@@ -35,7 +37,8 @@ static __u64 hex_of(json_object *value)
 
 /* A cm_id's address has its port after the last colon, and further members beside it. */
 static void put_address(struct nlmsghdr *nlh, const struct res_row *row,
-			const struct res_field *field, json_object *object, const char *text)
+			const struct res_field *field, json_object *object,
+			const char *text)
 {
 	int stem = strlen(field->name) - strlen("addr");
 	struct res_addr addr = {};
@@ -46,7 +49,8 @@ static void put_address(struct nlmsghdr *nlh, const struct res_row *row,
 	if (port) {
 		*port = '\0';
 		addr.port = strtoul(port + 1, NULL, 10);
-		addr.scope = json_object_get_int(sibling(object, field->name, stem, "scope"));
+		addr.scope =
+			json_object_get_int(sibling(object, field->name, stem, "scope"));
 		addr.pkey = hex_of(sibling(object, field->name, stem, "pkey"));
 		addr.sid = hex_of(sibling(object, field->name, stem, "sid"));
 	}
@@ -89,7 +93,8 @@ static void add_holders(struct res_builder *builder, const struct res_field *fie
 }
 
 /* The QPs of an SRQ, as "17" or "17-20" */
-static void put_runs(struct nlmsghdr *nlh, const struct res_field *field, json_object *array)
+static void put_runs(struct nlmsghdr *nlh, const struct res_field *field,
+		     json_object *array)
 {
 	struct nlattr *entry, *list = mnl_attr_nest_start(nlh, field->attr);
 	json_object *run;
@@ -130,7 +135,8 @@ static void load_array(struct res_builder *builder, const struct res_field *fiel
 	}
 }
 
-static void load_number(struct res_builder *builder, const struct res_field *field, __u64 number)
+static void load_number(struct res_builder *builder, const struct res_field *field,
+			__u64 number)
 {
 	if (field->attr)
 		mnl_attr_put_u64(builder->nlh, field->attr, number);
@@ -162,7 +168,8 @@ static void load_string(struct res_builder *builder, const struct res_field *fie
 }
 
 static void load_member(struct res_builder *builder, const struct res_row *row,
-			const struct res_field *field, json_object *object, json_object *value)
+			const struct res_field *field, json_object *object,
+			json_object *value)
 {
 	const struct res_type *type = field->type;
 	bool is_string = json_object_is_type(value, json_type_string);
@@ -176,12 +183,14 @@ static void load_member(struct res_builder *builder, const struct res_row *row,
 		load_array(builder, field, value);
 	} else if (is_text || type == &res_type_hex) {
 		if (is_string && is_text)
-			load_string(builder, field, object, json_object_get_string(value));
+			load_string(builder, field, object,
+				    json_object_get_string(value));
 		else if (is_string)
 			load_number(builder, field, hex_of(value));
 	} else if (type == &res_type_duration) {
 		load_number(builder, field,
-			    json_object_get_uint64(sibling(object, field->name, -1, "-ms")));
+			    json_object_get_uint64(sibling(object, field->name, -1,
+							   "-ms")));
 	} else if (type == &res_type_signed) {
 		load_number(builder, field, (__u32)json_object_get_int(value));
 	} else if (type->compare == res_compare_numbers && type != &res_type_holders &&
@@ -207,8 +216,8 @@ static const struct res_field *find_field(const struct res_query *query, const c
 	return NULL;
 }
 
-static void add_word(struct res_builder *builder, const struct res_row *row, const char *name,
-		     const char *text)
+static void add_word(struct res_builder *builder, const struct res_row *row,
+		     const char *name, const char *text)
 {
 	if (text)
 		res_builder_add(builder, res_query_field(row->query, name), 0, text,
@@ -219,10 +228,11 @@ static void add_word(struct res_builder *builder, const struct res_row *row, con
  * Fills in @row, whose query is set. It lasts as long as @object, and until
  * @builder is used again. @diag says that its kernel knew RES_DIAG.
  */
-void saved_row(struct res_builder *builder, json_object *object, const char *host, bool diag,
-	       struct res_row *row)
+void saved_row(struct res_builder *builder, json_object *object, const char *host,
+	       bool diag, struct res_row *row)
 {
-	const char *dev = member_string(object, "ifname") ? : member_string(object, "dev");
+	const char *dev = member_string(object, "ifname") ? :
+			  member_string(object, "dev");
 	const struct res_field *field;
 	size_t next = 0;
 
@@ -248,7 +258,8 @@ void saved_row(struct res_builder *builder, json_object *object, const char *hos
 		mnl_attr_put(builder->nlh, RES_ATTR(RES_TRUNCATED), 0, "");
 
 	row->dev_name = dev && strlen(dev) < RES_DEV_NAME_SIZE ? dev : NULL;
-	row->dev_idx = row->dev_name ? member_number(object, "ifindex") % RES_NO_DEV : RES_NO_DEV;
+	row->dev_idx = row->dev_name ? member_number(object, "ifindex") % RES_NO_DEV :
+		       RES_NO_DEV;
 	row->port = 0;
 	row->query->get = res_get_kept;
 	res_builder_finish(builder, row);

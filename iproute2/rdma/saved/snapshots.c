@@ -58,13 +58,15 @@ static bool is_true(json_object *object, const char *key)
 /* @object may be NULL. A snapshot whose header is refused has no host. */
 static void take_header(struct snapshots *all, struct stream *stream, json_object *object)
 {
-	struct snapshot snapshot = { .source = all->source_count - 1, .line = all->lines.number };
+	struct snapshot snapshot = { .source = all->source_count - 1,
+				     .line = all->lines.number };
 	const char *host = member_string(object, "host");
 
 	if (!object || lines_check_version(&all->lines, object))
 		all->failed = true;
 	else if (!host || !member_time(object, "time", &snapshot.time))
-		all->failed |= lines_error(&all->lines, "The header lacks the host or the time");
+		all->failed |= lines_error(&all->lines,
+					   "The header lacks the host or the time");
 	else
 		snapshot.host = rd_strdup(host);
 
@@ -101,7 +103,8 @@ static void take_end(struct snapshots *all, struct stream *stream, json_object *
 
 	snapshot->all_qps = is_true(object, "all-qps");
 	snapshot->all_findings = is_true(object, "all-findings");
-	snapshot->whole = snapshot->host && member_number(object, "lines") == snapshot->lines;
+	snapshot->whole = snapshot->host &&
+			  member_number(object, "lines") == snapshot->lines;
 	stream->snapshot = NO_SNAPSHOT;
 }
 
@@ -110,13 +113,15 @@ static int check_line(struct rd *rd, struct stream *stream)
 {
 	struct snapshots *all = rd->from;
 	struct lines *lines = &all->lines;
-	bool is_header = !strcmp(lines->table, "snapshot"), is_end = !strcmp(lines->table, "end");
+	bool is_header = !strcmp(lines->table, "snapshot"),
+		is_end = !strcmp(lines->table, "end");
 	json_object *object;
 
 	/* One host of pdsh may have printed an error, or a message of the day. */
 	if (!is_header && stream->snapshot == NO_SNAPSHOT) {
 		if (!stream->refused)
-			lines_error(lines, "This is not a snapshot of \"rdma resource save\"");
+			lines_error(lines,
+				    "This is not a snapshot of \"rdma resource save\"");
 		stream->refused = true;
 		all->failed = true;
 		return *lines->prefix ? 0 : -EINVAL;
@@ -167,7 +172,8 @@ static void check_source(struct rd *rd, const char *path, FILE *file, bool seeka
 		if (all->list[i].whole || !all->list[i].host)
 			continue;
 
-		all->failed |= lines_error(lines, "The snapshot of %s from line %zu is cut off "
+		all->failed |= lines_error(lines,
+					   "The snapshot of %s from line %zu is cut off "
 					   "or has lost lines, and is left out",
 					   all->list[i].host, all->list[i].line);
 	}
@@ -246,8 +252,8 @@ static bool is_one_of(const char * const *names, const char *name)
 }
 
 /* Reads the one source that has the snapshots from the index @next to @end. */
-static int each_in(struct snapshots *all, size_t next, size_t end, const char * const *tables,
-		   snapshots_take_t take, void *data)
+static int each_in(struct snapshots *all, size_t next, size_t end,
+		   const char * const *tables, snapshots_take_t take, void *data)
 {
 	const struct source *source = &all->sources[all->list[next].source];
 	FILE *file = open_source(all, source, 0);
@@ -256,7 +262,10 @@ static int each_in(struct snapshots *all, size_t next, size_t end, const char * 
 	void *streams = NULL;
 	int ret = 0;
 
-	/* Stop after the last whole one, as what follows may be the error of the first reading. */
+	/*
+	 * Stop after the last whole one, as what follows may be the error of
+	 * the first reading.
+	 */
 	for (i = next; i < end; i++)
 		whole += all->list[i].whole;
 
@@ -279,7 +288,8 @@ static int each_in(struct snapshots *all, size_t next, size_t end, const char * 
 		object = lines_parse(lines);
 		all->failed |= !object;
 		if (object)
-			ret = take(&all->list[stream->snapshot], lines->table, object, data);
+			ret = take(&all->list[stream->snapshot], lines->table, object,
+				   data);
 		json_object_put(object);
 	}
 
@@ -290,14 +300,15 @@ static int each_in(struct snapshots *all, size_t next, size_t end, const char * 
 }
 
 /* Passes each line of these @tables, which ends with NULL, to @take. */
-int snapshots_each(struct snapshots *all, const char * const *tables, snapshots_take_t take,
-		   void *data)
+int snapshots_each(struct snapshots *all, const char * const *tables,
+		   snapshots_take_t take, void *data)
 {
 	size_t first, end = 0;
 	int ret = 0;
 
 	for (first = 0; first < all->count && !ret; first = end) {
-		while (end < all->count && all->list[end].source == all->list[first].source)
+		while (end < all->count &&
+		       all->list[end].source == all->list[first].source)
 			end++;
 		ret = each_in(all, first, end, tables, take, data);
 	}
@@ -305,7 +316,8 @@ int snapshots_each(struct snapshots *all, const char * const *tables, snapshots_
 }
 
 /* Reads a line again. Returns its object for json_object_put(), or NULL. */
-json_object *snapshots_line_at(struct snapshots *all, const struct snapshot *snapshot, off_t offset)
+json_object *snapshots_line_at(struct snapshots *all, const struct snapshot *snapshot,
+			       off_t offset)
 {
 	const struct source *source = &all->sources[snapshot->source];
 	FILE *file = open_source(all, source, offset);
@@ -322,7 +334,8 @@ struct fetch {
 	struct res_builder builder;
 };
 
-static int emit(struct snapshot *snapshot, const char *table, json_object *object, void *data)
+static int emit(struct snapshot *snapshot, const char *table, json_object *object,
+		void *data)
 {
 	struct fetch *fetch = data;
 	struct res_row row = { fetch->query };
@@ -337,7 +350,8 @@ static int fetch_saved(struct res_query *query)
 	struct fetch fetch = { query };
 	int ret = query->table->command ? res_link_check(query) : 0;
 
-	ret = ret ? : snapshots_each(query->rd->from, (const char *[]){ query->table->name, NULL },
+	ret = ret ? : snapshots_each(query->rd->from,
+				     (const char *[]){ query->table->name, NULL },
 				     emit, &fetch);
 	res_builder_free(&fetch.builder);
 	return ret;

@@ -41,8 +41,8 @@ struct snapshots {
 typedef int (*snapshots_take_t)(struct snapshot *snapshot, const char *table,
 				json_object *object, void *data);
 
-int snapshots_each(struct snapshots *all, const char * const *tables, snapshots_take_t take,
-		   void *data);
+int snapshots_each(struct snapshots *all, const char * const *tables,
+		   snapshots_take_t take, void *data);
 json_object *snapshots_line_at(struct snapshots *all, const struct snapshot *snapshot,
 			       off_t offset);
 

@@ -341,7 +341,8 @@ static int explain_removal(char *name, void *data)
 {
 	const struct res_query *query = data;
 
-	if (each_holder(query->priv, names_dev, name) || (query->completes && query->matched))
+	if (each_holder(query->priv, names_dev, name) ||
+	    (query->completes && query->matched))
 		return 0;
 
 	pr_err("%s: %s is being removed, and no row is known to hold it. /proc/PID/stack of the process that removes it shows what that waits for.\n",

@@ -18,6 +18,14 @@ struct peer_owner {
 	bool is_module;
 };
 
+/* What search() has said of one QP. Each field of its row asks for the same. */
+struct answer {
+	bool valid;
+	__u32 dev_idx, lqpn;
+	enum res_state state;
+	const struct peer_owner *owner;
+};
+
 static struct {
 	bool fetched, failed;
 	struct qp_ends ends;
@@ -27,6 +35,7 @@ static struct {
 	int unlisted;
 	/* The last port that has needed its LID */
 	__u32 dev_idx, port, lid;
+	struct answer last;
 } all;
 
 static __u32 lid_of(const struct res_row *row)
@@ -54,7 +63,8 @@ static int add_whole_qp(const struct res_row *row)
 
 	res_row_number(row, RES_ATTR(RES_PID), &pid);
 	all.owners = rd_grow(all.owners, count, sizeof(*all.owners));
-	all.owners[count] = (struct peer_owner){ pid, name ? rd_strdup(name) : NULL, module };
+	all.owners[count] = (struct peer_owner){ pid, name ? rd_strdup(name) : NULL,
+						 module };
 	return 0;
 }
 
@@ -95,7 +105,8 @@ static bool is_ours(const struct in6_addr *host)
 		const void *sa = ifa->ifa_addr;
 
 		if (sa && ifa->ifa_addr->sa_family == AF_INET)
-			res_addr_set_ipv4(&addr, &((const struct sockaddr_in *)sa)->sin_addr);
+			res_addr_set_ipv4(&addr,
+					  &((const struct sockaddr_in *)sa)->sin_addr);
 		else if (sa && ifa->ifa_addr->sa_family == AF_INET6)
 			addr = ((const struct sockaddr_in6 *)sa)->sin6_addr;
 		else
@@ -109,25 +120,17 @@ static bool is_ours(const struct in6_addr *host)
 static bool any_is_unlisted(struct rd *rd)
 {
 	if (!all.unlisted)
-		all.unlisted = res_count_unlisted(&(struct res_query){ rd }, "qp") ? 1 : -1;
+		all.unlisted = res_count_unlisted(&(struct res_query){ rd }, "qp") ? 1 :
+			       -1;
 	return all.unlisted > 0;
 }
 
-/* With RES_FOUND, @owner is that of the peer, or NULL if the peer has gone. */
-static enum res_state find_peer(const struct res_row *row, const struct res_field *field,
-				const struct peer_owner **owner)
+static enum res_state search(struct rd *rd, __u32 dev_idx, __u32 lqpn,
+			     const struct peer_owner **owner)
 {
-	const struct qp_end *end, *peer;
+	const struct qp_end *peer, *end = qp_ends_own(&all.ends, 0, dev_idx, lqpn);
 	enum qp_peer result;
-	__u64 lqpn;
 
-	if (!ROW_ATTR(row, RES_DST_ADDR) && !ROW_ATTR(row, RES_QP_DLID))
-		return res_missing(row, field);
-	if (!all.fetched)
-		fetch_all(row->query->rd);
-
-	end = res_row_number(row, RES_ATTR(RES_LQPN), &lqpn) && !all.failed ?
-	      qp_ends_own(&all.ends, 0, row->dev_idx, lqpn) : NULL;
 	if (!end)
 		return RES_UNCERTAIN;
 	if (!qp_end_is_connected(end))
@@ -138,12 +141,36 @@ static enum res_state find_peer(const struct res_row *row, const struct res_fiel
 	if (result == PEER_FOUND)
 		return RES_FOUND;
 
-	/* A QP of another net namespace can have a peer elsewhere with one of our addresses. */
+	/*
+	 * A QP of another net namespace can have a peer elsewhere with one of
+	 * our addresses.
+	 */
 	if (!IN6_ARE_ADDR_EQUAL(&end->src, &end->dst) &&
 	    !(is_ours(&end->src) && is_ours(&end->dst)))
 		return RES_NONE;
-	return result == PEER_UNKNOWN || any_is_unlisted(row->query->rd) ? RES_UNCERTAIN :
-									    RES_FOUND;
+	return result == PEER_UNKNOWN || any_is_unlisted(rd) ? RES_UNCERTAIN : RES_FOUND;
+}
+
+/* With RES_FOUND, @owner is that of the peer, or NULL if the peer has gone. */
+static enum res_state find_peer(const struct res_row *row, const struct res_field *field,
+				const struct peer_owner **owner)
+{
+	struct answer *last = &all.last;
+	__u64 lqpn;
+
+	if (!ROW_ATTR(row, RES_DST_ADDR) && !ROW_ATTR(row, RES_QP_DLID))
+		return res_missing(row, field);
+	if (!all.fetched)
+		fetch_all(row->query->rd);
+	if (all.failed || !res_row_number(row, RES_ATTR(RES_LQPN), &lqpn))
+		return RES_UNCERTAIN;
+
+	if (!last->valid || last->dev_idx != row->dev_idx || last->lqpn != lqpn) {
+		*last = (struct answer){ true, row->dev_idx, lqpn };
+		last->state = search(row->query->rd, row->dev_idx, lqpn, &last->owner);
+	}
+	*owner = last->owner;
+	return last->state;
 }
 
 static enum res_state get_pid(const struct res_row *row, const struct res_field *field,
@@ -169,7 +196,8 @@ static enum res_state get_comm(const struct res_row *row, const struct res_field
 		return state ? : RES_NONE;
 
 	value->num = owner->is_module ? COMM_MODULE : COMM_PROCESS;
-	value->str = owner->pid && task_proc_is_ours() ? task_name(owner->pid) : owner->name;
+	value->str = owner->pid && task_proc_is_ours() ? task_name(owner->pid) :
+		     owner->name;
 	return value->str ? RES_FOUND : RES_WITHHELD;
 }
 

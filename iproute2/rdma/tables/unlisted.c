@@ -48,7 +48,10 @@ __u64 res_count_unlisted(const struct res_query *query, const char *name)
 	return tally.objects;
 }
 
-/* Call after @query has run. Returns an error if its answer is empty, and may be wrong. */
+/*
+ * Call after @query has run. Returns an error if its answer is empty, and may
+ * be wrong.
+ */
 int res_report_unlisted(const struct res_query *query)
 {
 	const struct res_field *id = res_query_id(query);
@@ -56,7 +59,8 @@ int res_report_unlisted(const struct res_query *query)
 	const char *name = query->table->name;
 	__u64 objects;
 
-	if (!query->table->command || (query->matched && ids && filter_is_one_number(ids)))
+	if (!query->table->command ||
+	    (query->matched && ids && filter_is_one_number(ids)))
 		return 0;
 
 	objects = res_count_unlisted(query, name);

@@ -13,7 +13,8 @@
 
 /* Indexes of fields[]: first the keys, by which the rows are grouped */
 enum {
-	HOST, JOB, CGROUP, CGROUP_ID, PID, COMM, CREATOR_PID, CREATOR_COMM, UID, MODULE, DEV,
+	HOST, JOB, CGROUP, CGROUP_ID, PID, COMM, CREATOR_PID, CREATOR_COMM, UID, MODULE,
+	DEV,
 	KEYS
 };
 
@@ -294,7 +295,10 @@ static int add_context(struct res_sink *sink, const struct res_row *row)
 	struct res_value value;
 	int i;
 
-	/* An older kernel does not tell an owner that has exited from one that is hidden. */
+	/*
+	 * An older kernel does not tell an owner that has exited from one that
+	 * is hidden.
+	 */
 	if (!ROW_ATTR(row, RES_OWNER))
 		usage->lacking |= BIT(LEAKED);
 
@@ -323,7 +327,8 @@ static int add_object(struct res_sink *sink, const struct res_row *row)
 	__u64 bytes;
 
 	if (res_owner(row) == RDMA_NL_RES_OWNER_KERNEL ? !usage->kernel :
-							 table != CM_IDS && !usage->unreported)
+							 table != CM_IDS &&
+	    !usage->unreported)
 		return 0;
 
 	group = group_of(usage, row, !(usage->unfiltered & BIT(table)));
@@ -342,7 +347,8 @@ static int add_up(struct usage *usage, struct res_query *source,
 	int i;
 
 	for (i = 0; fields[i].name; i++)
-		usage->sources[i] = res_query_field(source, i == MODULE ? "comm" : fields[i].name);
+		usage->sources[i] = res_query_field(source, i == MODULE ? "comm" :
+						    fields[i].name);
 	usage->total = index_of(source->table->name);
 	usage->sink = (struct res_sink){ add };
 	return res_query_run(source, &usage->sink);
@@ -500,7 +506,8 @@ static int parse(struct res_query *query, int argc, char **argv)
 
 	usage->keys = usage->keys ? : key_sets[CGROUP];
 	/* A module has no cgroup and no uid, and scripts expect one row for a device. */
-	usage->kernel |= usage->keys != key_sets[CGROUP] && usage->keys != key_sets[UID] &&
+	usage->kernel |= usage->keys != key_sets[CGROUP] &&
+			 usage->keys != key_sets[UID] &&
 			 usage->keys != key_sets[DEV];
 	if (query->rd->from && usage->keys & ~(BIT(JOB) | BIT(UID)))
 		usage->keys |= BIT(HOST);
@@ -511,8 +518,8 @@ static int parse(struct res_query *query, int argc, char **argv)
 
 	i = query->sort ? query->sort - fields : KEYS;
 	if (i < KEYS && i != MODULE && !(usage->keys & BIT(i))) {
-		pr_err("Cannot sort by %s: usage by %s has no such field\n", query->sort->name,
-		       fields[ffs(usage->keys) - 1].name);
+		pr_err("Cannot sort by %s: usage by %s has no such field\n",
+		       query->sort->name, fields[ffs(usage->keys) - 1].name);
 		return -EINVAL;
 	}
 	return res_check_no_holders(&usage->queries[CONTEXTS]);
@@ -530,7 +537,8 @@ static int finish(struct res_query *query)
 	int i, err = 0;
 
 	for (i = 0; i < TABLES; i++) {
-		err = err ? : res_query_report_skipped(&usage->queries[i], !query->matched);
+		err = err ? :
+		      res_query_report_skipped(&usage->queries[i], !query->matched);
 		res_query_free(&usage->queries[i]);
 	}
 
@@ -607,7 +615,8 @@ const struct res_table res_usage_table = {
 	.name = "usage",
 	.fields = all_fields,
 	.columns = columns,
-	.about = "Totals: add by KEY,... with the keys job, cgroup [depth N], pid, uid and dev.\n"
+	.about =
+	"Totals: add by KEY,... with the keys job, cgroup [depth N], pid, uid and dev.\n"
 		 "A total filters the sums. Any other field of ctx chooses what is added up.",
 	.examples = examples,
 	.parse = parse,

@@ -27,6 +27,8 @@ static void send_tables(const struct listener *listener, uint64_t tables)
 	nlh->nlmsg_type = MONITOR;
 	nlh->nlmsg_flags = NLM_F_REQUEST;
 	mnl_attr_put_u64(nlh, ATTR(RES_EVENT_TABLES), tables);
+	if (listener->skips_repeats)
+		mnl_attr_put(nlh, ATTR(RES_SKIP_REPEATS), 0, NULL);
 	must(mnl_socket_sendto(listener->sock, nlh, nlh->nlmsg_len) >= 0);
 }
 

@@ -26,6 +26,8 @@ struct listener {
 	int fd;
 	/* It hears only the objects whose owner it may inspect. */
 	bool withheld;
+	/* Set this before listener_ask(). */
+	bool skips_repeats;
 	char extack[256];
 	/* What has been read. The array moves, and the rows stay. */
 	struct event *events;
