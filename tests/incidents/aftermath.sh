@@ -126,11 +126,12 @@ ends_are_joined() {
 	[[ $OUT = *"near  slurm/$checks  ib_write_bw/$CLIENT"*'Its peer on far has gone'* ]]
 }
 
-# In systemd's hybrid mode, only a v1 hierarchy has the job.
+# In systemd's hybrid mode, only a v1 hierarchy has the job. Slurm takes the freezer, but any
+# controller will do, and each kernel of the lab has this one.
 hybrid_cgroups() {
-	local job=/tmp/freezer/slurm/uid_0/job_88
-	mkdir -p /tmp/freezer /sys/fs/cgroup/system.slice/slurmd.service
-	/bb/mount -t cgroup -o freezer freezer /tmp/freezer
+	local job=/tmp/v1/slurm/uid_0/job_88
+	mkdir -p /tmp/v1 /sys/fs/cgroup/system.slice/slurmd.service
+	/bb/mount -t cgroup -o rdma v1 /tmp/v1
 	mkdir -p $job/step_0
 	WRAP=(sh -c "echo \$\$ | tee $job/step_0/cgroup.procs /sys/fs/cgroup/system.slice/slurmd.service/cgroup.procs >/dev/null; exec \"\$@\"" sh)
 	start open rxe0 objects

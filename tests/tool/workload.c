@@ -205,6 +205,14 @@ static void lose_peer_twice(char **args)
 	run_out_of_retries(qp, args[0]);
 }
 
+static void try_bad_port(char **args)
+{
+	struct ibv_qp_attr attr = { .qp_state = IBV_QPS_INIT, .port_num = 9 };
+	int mask = IBV_QP_STATE | IBV_QP_PORT | IBV_QP_PKEY_INDEX | IBV_QP_ACCESS_FLAGS;
+
+	must(ibv_modify_qp(make_qp(), &attr, mask));
+}
+
 /* An idle QP, or one whose modify is refused */
 static void try_peer(char **args)
 {
@@ -495,6 +503,7 @@ static const struct step {
 	{ "lose-peer", 1, lose_peer },		/* IPV4 */
 	{ "lose-twice", 1, lose_peer_twice },	/* likewise, with one QP */
 	{ "try-peer", 1, try_peer },		/* IPV4 */
+	{ "bad-port", 0, try_bad_port },
 	{ "starve", 1, starve },		/* our own IPV4 */
 	{ "fill-cq", 0, fill_cq },
 	{ "huge-qp", 0, make_huge_qp },

@@ -10,7 +10,7 @@
 
 #define WINDOW_BYTES (1024 * 1024)
 /* A copy begins with the row's slots, which are quicker to keep than to find again. */
-#define SLOTS_ROOM RES_ADDED_AT(sizeof(((struct res_row *)NULL)->slots))
+#define SLOTS_ROOM ((NLDEV_SLOTS * sizeof(__u16) + 7) / 8 * 8)
 
 struct held {
 	__u32 dev_idx, port, serial;

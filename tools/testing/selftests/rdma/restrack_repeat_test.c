@@ -27,7 +27,7 @@ static void make_qp(const struct objects *objs)
 	must(!ibv_destroy_qp(new_qp(objs->pd, objs->cq, NULL)));
 }
 
-TEST_F(rxe, a_step_is_sent_once_a_second)
+TEST_F(once, a_step_is_sent_once_a_second)
 {
 	struct rdma_event_channel *channel = cm_channel();
 	struct listener skipping, all;
