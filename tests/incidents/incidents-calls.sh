@@ -50,12 +50,6 @@ says() {
 	watched "$1" "$2"
 }
 
-under_rdma_max() {
-	echo +rdma | tee /sys/fs/cgroup/{,system.slice/,system.slice/slurmstepd.scope/}cgroup.subtree_control
-	mkdir "$JOBS/job_$checks"
-	echo "rxe0 hca_object=$1" >"$JOBS/job_$checks/rdma.max"
-}
-
 cgroup_is_full() {
 	under_rdma_max 2
 	says create-refused 'Its cgroup allows no further' ibv_rc_pingpong -d rxe0 -g 0

@@ -19,6 +19,13 @@ in_job() {
 	exec "$@"
 }
 
+# under_rdma_max OBJECTS: limit this check's job on rxe0.
+under_rdma_max() {
+	mkdir -p "$JOBS/job_$checks"
+	echo +rdma | tee /sys/fs/cgroup/{,system.slice/,system.slice/slurmstepd.scope/}cgroup.subtree_control
+	echo "rxe0 hca_object=$1" >"$JOBS/job_$checks/rdma.max"
+}
+
 # spawn COMMAND...: run it in the background until the check ends. Sets PID.
 spawn() {
 	(in_job nice "$@") >>"$WORK/said" 2>&1 &

@@ -105,6 +105,12 @@ near_memlock() {
 	finds near-limit 'It pins 102.K of the 1100K'
 }
 
+near_rdma_max() {
+	under_rdma_max 20
+	start open rxe0 pds 19
+	finds near-limit 'Its cgroup has 19 of the 20 objects'
+}
+
 blocked_removal() {
 	spare_device siw
 	spawn ibv_asyncwatch -d siwS
@@ -139,6 +145,7 @@ done
 incident "a failed QP, in check, the monitor and a snapshot" failed_qp
 incident "a port that is down" port_down
 incident "a job near its memlock limit" near_memlock
+incident "a job near its rdma.max" near_rdma_max
 incident "a process that blocks a removal" blocked_removal
 incident "an NVMe target that has gone" lost_target
 finish
