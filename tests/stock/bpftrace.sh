@@ -10,7 +10,7 @@
 # trace N: run the Nth program, with its output in $WORK/log.
 trace() {
 	awk -v n="$1" '/^```/ { on = /bpftrace/ && ++seen == n; next } on' /repo/docs/stock.md >"$WORK/program"
-	echo 'i:ms:100 { if (!@up++) { printf("ready\n"); } }' >>"$WORK/program"
+	printf '%s\n' 'i:ms:100 { if (!@up++) { printf("ready\n"); } }' >>"$WORK/program"
 	bpftrace -B line "$WORK/program" >"$WORK/log" 2>&1 &
 	echo $! >>"$WORK/pids"
 	await logged '^ready'

@@ -79,17 +79,17 @@ static bool send_event(struct nldev_subscriber *subscriber, u8 command,
 static void send_unless_repeated(struct nldev_subscriber *subscriber, u8 command,
 				 const struct rdma_restrack_event *event)
 {
-	u64 key = nldev_repeat_key(subscriber->repeats, event);
+	u64 key = rdma_restrack_repeat_key(subscriber->repeats, event);
 	bool sent;
 
-	if (nldev_repeat_seen(subscriber->repeats, key))
+	if (rdma_restrack_repeat_seen(subscriber->repeats, key))
 		return;
 
 	sent = send_event(subscriber, command, event, event->kind);
 
 	/* If the object has changed meanwhile, the message may show another step */
-	if (!key || (sent && key == nldev_repeat_key(subscriber->repeats, event)))
-		nldev_repeat_sent(subscriber->repeats, key);
+	if (!key || (sent && key == rdma_restrack_repeat_key(subscriber->repeats, event)))
+		rdma_restrack_repeat_sent(subscriber->repeats, key);
 }
 
 /*

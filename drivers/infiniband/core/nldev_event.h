@@ -6,9 +6,9 @@
 #define _RDMA_CORE_NLDEV_EVENT_H_
 
 #include "nldev_event_queue.h"
-#include "nldev_repeat.h"
 #include "nldev_res.h"
 #include "restrack_event.h"
+#include "restrack_repeat.h"
 
 /**
  * struct nldev_subscriber - a socket that receives events
@@ -32,7 +32,7 @@ struct nldev_subscriber {
 	bool links;
 	bool skips_repeats;
 	struct nldev_event_queue queue;
-	struct nldev_repeats repeats[];
+	struct rdma_restrack_repeats repeats[];
 };
 
 void nldev_event_notify(struct rdma_restrack_subscriber *restrack,

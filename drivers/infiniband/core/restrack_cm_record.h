@@ -42,6 +42,18 @@ static inline struct ib_device *rdma_restrack_cm_device(const struct rdma_cm_id 
 	return rdma_dev_access_netns(dev, id_net(id)) ? dev : NULL;
 }
 
+/* Return an enum rdma_nl_cm_role, or 0. */
+static inline u8 rdma_restrack_cm_role(const struct rdma_cm_id *id)
+{
+	return READ_ONCE(to_priv(id)->res_cm.role);
+}
+
+/* The caller holds the cm_id's res_mutex. */
+static inline bool rdma_restrack_cm_has_refusal(const struct rdma_cm_id *id)
+{
+	return to_priv(id)->res_cm.refusal;
+}
+
 static inline struct rdma_restrack_cm_event
 rdma_restrack_cm_last_event(const struct rdma_restrack_cm *cm)
 {

@@ -17,17 +17,17 @@
 #include <linux/hash.h>
 #include <linux/pid.h>
 
-#include "nldev_repeat.h"
 #include "restrack_cm_record.h"
 #include "restrack_owner.h"
 #include "restrack_qp_record.h"
+#include "restrack_repeat.h"
 
 #define KEY_KIND	GENMASK_ULL(1, 0) /* NEW, CHANGE or DEL, so that no key is 0 */
 #define KEY_IS_QP	BIT_ULL(2)
 #define KEY_STATE	GENMASK_ULL(6, 3) /* of a QP, or the phase of a cm_id */
 #define KEY_ROLE	GENMASK_ULL(8, 7)
 #define KEY_HAS_DEV	BIT_ULL(9)
-#define KEY_PID		GENMASK_ULL(31, NLDEV_REPEAT_BITS)
+#define KEY_PID		GENMASK_ULL(31, RESTRACK_REPEAT_BITS)
 #define KEY_PERIOD	GENMASK_ULL(63, 32)
 
 static bool is_routine_qp(const struct rdma_restrack_event *event, u64 *step)
@@ -50,13 +50,13 @@ static bool is_routine_qp(const struct rdma_restrack_event *event, u64 *step)
 /* The event holds the cm_id's res_mutex. */
 static bool is_routine_cm_id(const struct rdma_restrack_event *event, u64 *step)
 {
-	const struct rdma_id_private *id_priv = res_to_id(event->res);
-	struct rdma_restrack_cm_phase now = rdma_restrack_cm_phase(&id_priv->id);
-	u8 role = READ_ONCE(id_priv->res_cm.role);
+	const struct rdma_cm_id *id = &res_to_id(event->res)->id;
+	struct rdma_restrack_cm_phase now = rdma_restrack_cm_phase(id);
+	u8 role = rdma_restrack_cm_role(id);
 
 	*step = FIELD_PREP(KEY_STATE, now.phase) | FIELD_PREP(KEY_ROLE, role) |
 		(event->dev ? KEY_HAS_DEV : 0);
-	return !id_priv->res_cm.refusal && !now.reason;
+	return !rdma_restrack_cm_has_refusal(id) && !now.reason;
 }
 
 static bool is_routine(const struct rdma_restrack_event *event, u64 *step)
@@ -75,8 +75,8 @@ static bool is_routine(const struct rdma_restrack_event *event, u64 *step)
 }
 
 /* Return the key of @event, or 0 if the event is not routine. */
-u64 nldev_repeat_key(const struct nldev_repeats *repeats,
-		     const struct rdma_restrack_event *event)
+u64 rdma_restrack_repeat_key(const struct rdma_restrack_repeats *repeats,
+			     const struct rdma_restrack_event *event)
 {
 	const struct rdma_restrack_entry *res = event->res;
 	u32 period, pid;
@@ -95,11 +95,11 @@ u64 nldev_repeat_key(const struct nldev_repeats *repeats,
 /* Two steps of one process never share a slot. */
 static unsigned int slot_of(u64 key)
 {
-	return (hash_32(FIELD_GET(KEY_PID, key), NLDEV_REPEAT_BITS) + (u32)key) %
-	       BIT(NLDEV_REPEAT_BITS);
+	return (hash_32(FIELD_GET(KEY_PID, key), RESTRACK_REPEAT_BITS) + (u32)key) %
+	       BIT(RESTRACK_REPEAT_BITS);
 }
 
-bool nldev_repeat_seen(const struct nldev_repeats *repeats, u64 key)
+bool rdma_restrack_repeat_seen(const struct rdma_restrack_repeats *repeats, u64 key)
 {
 	return key && atomic64_read(&repeats->sent[slot_of(key)]) == key;
 }
@@ -108,7 +108,7 @@ bool nldev_repeat_seen(const struct nldev_repeats *repeats, u64 key)
  * Call this after the event has been queued. A routine event of the next period
  * then cannot arrive before the event that has begun that period.
  */
-void nldev_repeat_sent(struct nldev_repeats *repeats, u64 key)
+void rdma_restrack_repeat_sent(struct rdma_restrack_repeats *repeats, u64 key)
 {
 	if (key) {
 		atomic64_set(&repeats->sent[slot_of(key)], key);
