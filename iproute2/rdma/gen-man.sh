@@ -5,7 +5,8 @@
 set -eu
 
 rdma=$1 page=$2
-tables=$("$rdma" resource help | sed -n '/^The fields of each/,/^$/s/^  \([a-z_]\{1,\}\) .*/\1/p')
+tables=$("$rdma" resource help |
+	sed -n '/^The fields of each/,/^$/s/^  \([a-z_]\{1,\}\) .*/\1/p')
 
 sed '/^\.SH FIELDS$/q' "$page"
 for table in $tables; do
@@ -41,7 +42,9 @@ $1 == "TABLE" {
 	objects += is_object[tables] = $2 != "holders" && $2 != "usage"
 	next
 }
-/^  [^ ]/ { end_field(); name = $1; printed = $2; values = meaning = ""; add_values(3); next }
+/^  [^ ]/ {
+	end_field(); name = $1; printed = $2; values = meaning = ""; add_values(3); next
+}
 /^      [^ ]/ { sub(/^ +/, ""); meaning = meaning $0 "\n"; next }
 NF { add_values(1); next }
 { end_field() }
