@@ -29,7 +29,7 @@ make_system() {
 	apt-get indextargets --no-release-info --format 'deb $(REPO_URI) $(RELEASE) $(COMPONENT)' |
 		grep -E " $suite(-security)? main\$" | sort -u | mmdebstrap --variant=apt --include \
 		systemd-sysv,udev,initramfs-tools,zstd,openssl,procps,rdmacm-utils,ibverbs-providers,libmnl0 \
-		--include rdma-core,ibacm \
+		--include rdma-core,ibacm,ibverbs-utils \
 		--customize-hook="copy-in $TMP/in /" --customize-hook="chroot \"\$1\" /in/dkms-chroot $BASE" \
 		--customize-hook="sync-out /out $TMP" "$suite" "$TMP/disk.ext2" -
 }

@@ -42,7 +42,7 @@ pings() {
 	wait $server
 }
 
-# The scene has rping on rxe0 and siw0, and NVMe-oF.
+# The scene needs siw0 as well as rxe0.
 plays_the_scene() {
 	"$RDMA_6_1" link add siw0 type siw netdev dummy1
 	/repo/tests/lab/scene.sh >/tmp/scene
