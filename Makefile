@@ -30,7 +30,7 @@ groups-guest = @tool @kernel @export @guest
 needs-%:
 	@scripts/build/packages @series $(groups-$*)
 
-run: needs-guest ## Build, boot, run real workloads and print the tables
+run: needs-guest ## Build, boot, break three things and ask what is wrong
 	@scripts/guest/run
 
 test: packages ## Run the tests and static checks, or ONLY='name ...'

@@ -81,6 +81,15 @@ reconnect_loop() {
 	lines 2
 }
 
+one_peer_of_two() {
+	local steps=(knock "$RXE" 7999 1 listen "$RXE" 7998 establish "$RXE" 7998)
+	watch
+	start name fallback "${steps[@]}"
+	fails workload name rank "${steps[@]//7998/7997}" fail
+	ended connect-failed 'rank/.* Nothing listens'
+	lines 1
+}
+
 backlog() {
 	spawn rping -s -a "$RXE" -p 7175
 	await cm_listens 7175
@@ -167,6 +176,7 @@ incident "a job at its rdma.max" cgroup_is_full
 incident "a job near its rdma.max" cgroup_is_nearly_full
 incident "a job near its memlock limit" memlock_is_nearly_full
 incident "a client that keeps reconnecting" reconnect_loop
+incident "a failed connect counts if its process fails, whatever else it has reached" one_peer_of_two
 incident "an rping server that does not accept" backlog
 incident "a leak, whose cgroup is then removed" leak
 incident "a process that blocks the removal of a device" blocked_removal

@@ -56,7 +56,8 @@ unlisted_qps_are_no_empty_success() {
 	none res show qp pid 200
 	none res show qp dev mock1
 	none res show cq
-	warns 'Warning: 5 QPs .* cannot be checked.' res check
+	refused 'Error: 5 QPs .* cannot be checked.' res check
+	none res check kind leak
 }
 
 old_kernel_is_no_clean_bill() {

@@ -96,6 +96,18 @@ with_a_leaving_device() {
 says_that_it_found_nobody() {
 	local READER=(with_a_leaving_device)
 	refused 'leaving is being removed, and no row' res show holders dev leaving
+	refused 'leaving is being removed, and no row' res check
+}
+
+# The device has gone by the second look.
+passes_over_a_quick_removal() {
+	unshare -m bash -ec '/bb/mount -t tmpfs none /sys/class/infiniband
+		mkdir /sys/class/infiniband/leaving
+		"$@" 2>&1 &
+		until grep -q nanosleep /proc/$!/wchan; do kill -0 $!; done
+		rmdir /sys/class/infiniband/leaving
+		wait $!' sh "$RDMA" res check >"$WORK/said"
+	! grep . "$WORK/said"
 }
 
 modprobe -a veth sch_netem
@@ -105,4 +117,5 @@ alone "its memory does not grow with the cm_ids" memory_stays_flat
 alone "a user finds their own process after its main thread has ended" finds_our_own_threads
 alone "it names a module that blocks a removal" names_a_module
 check "it fails if it finds nobody who does" says_that_it_found_nobody
+check "check does not mind a removal that ends by itself" passes_over_a_quick_removal
 finish

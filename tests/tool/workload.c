@@ -369,6 +369,11 @@ static void knock(char **args)
 	}
 }
 
+static void fail(char **args)
+{
+	_exit(1);
+}
+
 static void hand_to_child(char **args)
 {
 	pid_t pid = fork();
@@ -518,6 +523,7 @@ static const struct step {
 	{ "establish", 2, establish },		/* IP PORT of the last listener */
 	{ "reject", 2, reject },		/* likewise */
 	{ "knock", 3, knock },			/* IP PORT COUNT */
+	{ "fail", 0, fail },
 	{ "orphan", 1, hand_to_child },		/* the child's name */
 	{ "take-pid", 1, take_pid },		/* the PID of a child, which goes on */
 	{ "close-all", 0, close_all },

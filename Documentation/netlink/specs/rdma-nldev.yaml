@@ -530,7 +530,7 @@ definitions:
         name: no-path
         doc: >-
           On InfiniBand, the subnet administrator's answer had no path to the
-          destination.
+          destination. A busy subnet administrator can answer so too.
       -
         name: no-subnet-manager
         doc: On InfiniBand, the port knows of no subnet manager.
@@ -1730,7 +1730,9 @@ attribute-sets:
       -
         name: res-qp-sq-pending
         type: u32
-        doc: How many work requests in the send queue have not completed.
+        doc: >-
+          How many work requests in the send queue have not completed. mlx5
+          counts blocks of 64 bytes, of which a work request takes one or more.
       -
         name: res-qp-rq-posted
         type: u32
@@ -1795,9 +1797,10 @@ attribute-sets:
         type: string
         doc: >-
           If the owner of a context has exited, and in events: the path of the
-          deepest cgroup, in any hierarchy, that the owner was in when it opened
-          the context. Left out if the reader is in a cgroup namespace, or would
-          not have been allowed to inspect that process.
+          deepest cgroup that the owner was in when it opened the context, in
+          the unified hierarchy or one that has a controller. Left out if the
+          reader is in a cgroup namespace, or would not have been allowed to
+          inspect that process.
       -
         name: res-skip-repeats
         type: flag

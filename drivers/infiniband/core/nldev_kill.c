@@ -61,27 +61,41 @@ static int no_such_object(struct netlink_ext_ack *extack)
 	return -ENOENT;
 }
 
+/* An administrator sees the cm_ids of all namespaces, but may not use all devices. */
+static bool is_in_reach(struct rdma_restrack_entry *res, const struct net *net)
+{
+	struct ib_device *dev = rdma_restrack_cm_device(&res_to_id(res)->id);
+
+	return !dev || rdma_dev_access_netns(dev, net);
+}
+
 /* Either @cookie is the serial of the cm_id, or @qp_serial is that of its QP. */
-static int kill_cm_id(u32 idn, u64 cookie, u64 qp_serial, struct netlink_ext_ack *extack)
+static int kill_cm_id(const struct net *net, u32 idn, u64 cookie, u64 qp_serial,
+		      struct netlink_ext_ack *extack)
 {
 	struct xarray *xa = &rdma_restrack_cm_ids.xa;
 	struct rdma_restrack_entry *res;
-	int err;
+	int err = -EPERM;
+	bool in_reach;
 
 	xa_lock(xa);
 	res = xa_load(xa, idn);
 	if (res && ((!qp_serial && res->serial != cookie) || !rdma_restrack_get(res)))
 		res = NULL;
+	in_reach = res && is_in_reach(res, net);
 	xa_unlock(xa);
 	if (!res)
 		return no_such_object(extack);
 
-	err = res_to_id(res)->kill(res_to_id(res), qp_serial, extack);
+	if (in_reach)
+		err = res_to_id(res)->kill(res_to_id(res), qp_serial, extack);
+	else
+		NL_SET_ERR_MSG(extack, "Its device is in another net namespace");
 	rdma_restrack_put(res);
 	return err;
 }
 
-static int kill_qp(struct ib_device *dev, const struct kill_request *req,
+static int kill_qp(const struct net *net, struct ib_device *dev, const struct kill_request *req,
 		   struct netlink_ext_ack *extack)
 {
 	struct rdma_restrack_qp_status status;
@@ -104,7 +118,7 @@ static int kill_qp(struct ib_device *dev, const struct kill_request *req,
 	if (res->serial == req->cookie && status.has & RESTRACK_QP_CM_IDN) {
 		/* The CM's lock comes before the reference on a QP */
 		rdma_restrack_put(res);
-		return kill_cm_id(status.cm_idn, 0, req->cookie, extack);
+		return kill_cm_id(net, status.cm_idn, 0, req->cookie, extack);
 	}
 
 	err = res->serial == req->cookie ? rdma_restrack_qp_kill(qp, extack) :
@@ -131,7 +145,7 @@ int nldev_kill_doit(struct sk_buff *skb, struct nlmsghdr *nlh, struct netlink_ex
 	}
 
 	if (!req.is_qp) {
-		err = kill_cm_id(req.id, req.cookie, 0, extack);
+		err = kill_cm_id(reader.net, req.id, req.cookie, 0, extack);
 		if (!err)
 			nldev_reader_log_kill(NULL, "cm_id", req.id);
 		return err;
@@ -141,7 +155,7 @@ int nldev_kill_doit(struct sk_buff *skb, struct nlmsghdr *nlh, struct netlink_ex
 	if (!dev)
 		return no_such_object(extack);
 
-	err = kill_qp(dev, &req, extack);
+	err = kill_qp(reader.net, dev, &req, extack);
 	if (!err)
 		nldev_reader_log_kill(dev->name, "QP", req.id);
 	ib_device_put(dev);

@@ -8,6 +8,7 @@
  * is therefore the same for every driver.
  */
 
+#include <net/ip_fib.h>
 #include <net/ipv6.h>
 #include <rdma/ib_cache.h>
 
@@ -51,6 +52,30 @@ enum rdma_nl_failed_cause rdma_restrack_sgid_cause(struct ib_device *dev,
 }
 
 /*
+ * IPv4 takes a peer to be on the link if the given interface has no route to it.
+ * So a missing route shows only as a peer that does not answer ARP.
+ */
+static bool lacks_ipv4_route(const struct ib_gid_attr *sgid, const union ib_gid *dgid)
+{
+	struct flowi4 flow = { .flowi4_iif = LOOPBACK_IFINDEX };
+	struct net_device *ndev;
+	struct fib_result route;
+
+	if (!is_ipv4(dgid))
+		return false;
+
+	guard(rcu)();
+	ndev = rdma_read_gid_attr_ndev_rcu(sgid);
+	if (IS_ERR(ndev))
+		return false;
+
+	flow.flowi4_oif = ndev->ifindex;
+	flow.saddr = ((const struct in6_addr *)&sgid->gid)->s6_addr32[3];
+	flow.daddr = ((const struct in6_addr *)dgid)->s6_addr32[3];
+	return fib_lookup(dev_net(ndev), &flow, &route, 0);
+}
+
+/*
  * Return why no MAC address was found for @ah, or 0 if that is not known. The
  * caller still holds the source GID.
  */
@@ -72,7 +97,8 @@ enum rdma_nl_failed_cause rdma_restrack_resolve_cause(const struct rdma_ah_attr 
 	case -EACCES:
 		return CAUSE(NO_ROUTE);
 	case -ETIMEDOUT:
-		return CAUSE(NO_NEIGHBOUR);
+		return lacks_ipv4_route(sgid, &ah->grh.dgid) ? CAUSE(NO_ROUTE) :
+							       CAUSE(NO_NEIGHBOUR);
 	default:
 		return 0;
 	}

@@ -19,6 +19,23 @@ static int check_type(struct ib_qp *qp, struct netlink_ext_ack *extack)
 	return 0;
 }
 
+/*
+ * The record can be behind: mlx5 does not report that a user QP has run out of
+ * retries, and a program can connect its QP through DEVX. Some drivers leave the
+ * state out of a query, which then reads RESET.
+ */
+static enum ib_qp_state state_of(struct ib_qp *qp)
+{
+	struct rdma_restrack_qp_status status;
+	struct ib_qp_init_attr init = {};
+	struct ib_qp_attr attr = {};
+
+	rdma_restrack_qp_read(qp, &status);
+	if (status.state == IB_QPS_ERR || ib_query_qp(qp, &attr, IB_QP_STATE, &init))
+		return status.state;
+	return attr.qp_state ?: status.state;
+}
+
 static void set_killing(struct ib_qp *qp, bool killing)
 {
 	scoped_guard(spinlock_irqsave, &qp->res.qp->lock)
@@ -38,7 +55,7 @@ int rdma_restrack_qp_break(struct ib_qp *qp, struct netlink_ext_ack *extack)
 	if (err)
 		return err;
 
-	set_killing(qp, true);
+	set_killing(qp, state_of(qp) != IB_QPS_ERR);
 	err = ib_modify_qp(qp, &attr, IB_QP_STATE);
 	set_killing(qp, false);
 	if (err)
@@ -49,7 +66,7 @@ EXPORT_SYMBOL(rdma_restrack_qp_break);
 
 static int check_qp(struct ib_qp *qp, struct netlink_ext_ack *extack)
 {
-	struct rdma_restrack_qp_status status;
+	enum ib_qp_state state;
 
 	/* Nothing tells what it is for. A driver may need it to register memory. */
 	if (rdma_is_kernel_res(&qp->res)) {
@@ -58,8 +75,8 @@ static int check_qp(struct ib_qp *qp, struct netlink_ext_ack *extack)
 	}
 
 	/* A new QP is listed before uverbs has finished creating it */
-	rdma_restrack_qp_read(qp, &status);
-	if (status.state < IB_QPS_RTR || status.state == IB_QPS_ERR) {
+	state = state_of(qp);
+	if (state < IB_QPS_RTR || state == IB_QPS_ERR) {
 		NL_SET_ERR_MSG(extack, "The QP is not connected");
 		return -ENOTCONN;
 	}

@@ -125,15 +125,18 @@ static void explain_driver(struct rdma_restrack_refusal *refusal, struct ib_qp *
 	if (err != -EINVAL)
 		return;
 
+	/* This comes first, as some drivers accept a value above their limit */
+	refusal->cause = transition_cause(qp, attr, mask) ?: CAUSE(DRIVER);
+	if (refusal->cause != CAUSE(DRIVER))
+		return;
+
 	if (mask & IB_QP_MAX_QP_RD_ATOMIC &&
 	    rdma_restrack_over_limit(refusal, RDMA_NL_FAILED_FIELD_MAX_RD_ATOMIC,
 				     attr->max_rd_atomic, max->max_qp_init_rd_atom))
 		return;
-	if (mask & IB_QP_MAX_DEST_RD_ATOMIC &&
-	    rdma_restrack_over_limit(refusal, RDMA_NL_FAILED_FIELD_MAX_DEST_RD_ATOMIC,
-				     attr->max_dest_rd_atomic, max->max_qp_rd_atom))
-		return;
-	refusal->cause = transition_cause(qp, attr, mask) ?: CAUSE(DRIVER);
+	if (mask & IB_QP_MAX_DEST_RD_ATOMIC)
+		rdma_restrack_over_limit(refusal, RDMA_NL_FAILED_FIELD_MAX_DEST_RD_ATOMIC,
+					 attr->max_dest_rd_atomic, max->max_qp_rd_atom);
 }
 
 /*

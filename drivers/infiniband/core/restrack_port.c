@@ -109,24 +109,34 @@ static struct net_device *port_netdev(struct ib_device *dev, u32 port)
 	return rdma_protocol_ib(dev, port) ? NULL : rcu_dereference(dev->port_data[port].netdev);
 }
 
+static bool netdev_is_down(const struct net_device *ndev)
+{
+	return !netif_running(ndev) || !netif_carrier_ok(ndev);
+}
+
 /*
- * Is the port known to be down? A netdev that is down does not suffice, as that
- * of a bonded port is only one of its links. An event does not suffice against
- * a netdev that is up, as some drivers send none when the carrier comes. Any
- * context.
+ * Is the port known to be down? On Ethernet the netdev decides, as some drivers
+ * send no event for a change of the carrier, or miss the first. But the netdev
+ * of a bonded port is only one of its links, so that counts only if the driver
+ * agrees or the whole bond is down. Any context.
  */
 bool rdma_restrack_port_is_down(struct ib_device *dev, u32 port)
 {
 	struct rdma_restrack_port *record = port_record(dev, port);
-	u8 state = record ? READ_ONCE(record->state) : IB_PORT_ACTIVE;
-	struct net_device *ndev;
+	struct net_device *ndev, *bond;
 
-	if (state == IB_PORT_ACTIVE)
+	if (!record)
 		return false;
 
 	guard(rcu)();
 	ndev = port_netdev(dev, port);
-	return ndev ? !netif_running(ndev) || !netif_carrier_ok(ndev) : state == IB_PORT_DOWN;
+	if (!ndev)
+		return READ_ONCE(record->state) == IB_PORT_DOWN;
+	if (!netdev_is_down(ndev))
+		return false;
+
+	bond = netif_is_lag_port(ndev) ? netdev_master_upper_dev_get_rcu(ndev) : NULL;
+	return !bond || netdev_is_down(bond) || READ_ONCE(record->state) != IB_PORT_ACTIVE;
 }
 
 /* Return the active MTU of an InfiniBand or RoCE port, or 0 if it is not known. Any context. */

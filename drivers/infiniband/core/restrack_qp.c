@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /*
  * Recording a QP's peer, its settings and why it has failed. The record is
- * written on a modify and on an error, and never while posting or polling.
+ * written on a modify and on an error. Work that succeeds never touches it.
  *
  * The record exists from before the driver creates the QP until after the
  * driver has destroyed it. A QP that a driver creates without the core has no
@@ -211,11 +211,14 @@ void rdma_restrack_qp_modified(struct ib_qp *qp, const struct ib_qp_attr *attr,
 		rdma_restrack_changed(qp->device, &qp->res);
 }
 
-/* Is @cause what a driver reports when it cannot get a packet out? */
-static bool is_loss_of_link(enum rdma_nl_qp_cause cause)
+/*
+ * Is @cause what @dev reports when it cannot get a packet out? A local operation
+ * error means that only in software. On an adapter it is a bad work request.
+ */
+static bool is_loss_of_link(struct ib_device *dev, enum rdma_nl_qp_cause cause)
 {
 	return cause == RDMA_NL_QP_CAUSE_RETRY_EXCEEDED || cause == RDMA_NL_QP_CAUSE_FATAL ||
-	       cause == RDMA_NL_QP_CAUSE_LOCAL_OPERATION;
+	       (cause == RDMA_NL_QP_CAUSE_LOCAL_OPERATION && ib_uses_virt_dma(dev));
 }
 
 /**
@@ -231,7 +234,8 @@ void rdma_restrack_qp_failed(struct ib_qp *qp, enum rdma_nl_qp_cause cause)
 		return;
 
 	/* A modify can be setting the port */
-	if (is_loss_of_link(cause) && rdma_restrack_port_is_down(qp->device, data_race(qp->port)))
+	if (is_loss_of_link(qp->device, cause) &&
+	    rdma_restrack_port_is_down(qp->device, data_race(qp->port)))
 		cause = RDMA_NL_QP_CAUSE_PORT_DOWN;
 
 	scoped_guard(spinlock_irqsave, &priv->lock) {

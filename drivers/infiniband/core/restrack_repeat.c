@@ -6,7 +6,7 @@
  * is no problem if the process then binds to another port. But it has no use
  * for each of a thousand successes, and the program pays for every message.
  *
- * A routine event is one of a QP or a cm_id that has nothing wrong with it. Its
+ * A routine event is one of a program's QP or cm_id that has had no failure. Its
  * key says which process has taken which step, and in which period. A new period
  * begins each second, and after each event that is not routine.
  *
@@ -63,6 +63,9 @@ static bool is_routine(const struct rdma_restrack_event *event, u64 *step)
 {
 	if (event->kind == RDMA_NL_RES_EVENT_FAILURE || event->former)
 		return false;
+	/* With no pid in the key, one user's steps would hide those of another */
+	if (rdma_is_kernel_res(event->res))
+		return false;
 
 	switch (event->res->type) {
 	case RDMA_RESTRACK_QP:
@@ -86,7 +89,7 @@ u64 rdma_restrack_repeat_key(const struct rdma_restrack_repeats *repeats,
 		return 0;
 
 	BUILD_BUG_ON(!FIELD_FIT(KEY_PID, PID_MAX_LIMIT - 1));
-	pid = rdma_is_kernel_res(res) ? 0 : pid_nr(rdma_restrack_owner_tgid(res));
+	pid = pid_nr(rdma_restrack_owner_tgid(res));
 	period = jiffies / HZ + atomic_read(&repeats->others);
 	return FIELD_PREP(KEY_PERIOD, period) | FIELD_PREP(KEY_PID, pid) | step |
 	       FIELD_PREP(KEY_KIND, event->kind);

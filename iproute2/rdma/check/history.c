@@ -3,6 +3,8 @@
  * history.c	What the monitor remembers of processes and objects
  */
 
+#include <signal.h>
+
 #include "check/watch.h"
 
 /* For how long a success excuses the refusals that follow it */
@@ -28,6 +30,8 @@ static size_t slot_of(__u64 object)
 /* Returns a bit for each excuse that this event gives its process. */
 static unsigned int excuses_of(int event, const struct res_row *row)
 {
+	__u64 role;
+
 	if (row->query->table == &res_qp_table && event == RDMA_NL_RES_EVENT_NEW)
 		return BIT(CREATES) | BIT(HAS_ADDRESS);
 	if (event != RDMA_NL_RES_EVENT_CHANGE)
@@ -44,9 +48,8 @@ static unsigned int excuses_of(int event, const struct res_row *row)
 	case RDMA_NL_CM_PHASE_LISTENING:
 		return BIT(LISTENS);
 	case RDMA_NL_CM_PHASE_ESTABLISHED:
-		return res_row_number_or(row, RES_ATTR(RES_CM_ROLE),
-					 0) == RDMA_NL_CM_ROLE_ACTIVE ?
-		       BIT(CONNECTS) : 0;
+		role = res_row_number_or(row, RES_ATTR(RES_CM_ROLE), 0);
+		return role == RDMA_NL_CM_ROLE_ACTIVE ? BIT(CONNECTS) : 0;
 	default:
 		return 0;
 	}
@@ -70,6 +73,22 @@ static bool starts_afresh(int event, const struct res_row *row)
 		QPS_RESET);
 }
 
+/*
+ * A connection excuses a failed connect, as it may be to another address of the
+ * same server. If the process then fails, it had needed both.
+ */
+static void note_failed_exit(struct history *history, const struct res_row *row)
+{
+	__u32 pid = res_row_number_or(row, RES_ATTR(RES_PID), 0) ? :
+		    res_row_number_or(row, RES_ATTR(RES_CREATOR_PID), 0);
+	struct successes *process = &history->processes[pid % WATCH_SLOTS];
+
+	if (process->pid == pid &&
+	    (res_row_number_or(row, RES_ATTR(RES_EXIT_CODE), 0) ||
+	     res_row_number_or(row, RES_ATTR(RES_EXIT_SIGNAL), 0) == SIGABRT))
+		process->event[CONNECTS] = 0;
+}
+
 /* Call for each event, before its row is judged. */
 void history_note(struct history *history, int event, const struct res_row *row)
 {
@@ -80,6 +99,8 @@ void history_note(struct history *history, int event, const struct res_row *row)
 	history->events++;
 	if (starts_afresh(event, row))
 		history_forget(history, row);
+	if (event == RDMA_NL_RES_EVENT_DEL)
+		note_failed_exit(history, row);
 
 	if (excuses && process->pid != pid)
 		*process = (struct successes){ pid };

@@ -4,6 +4,7 @@
  */
 
 #include <search.h>
+#include <sys/stat.h>
 
 #include "check/check.h"
 
@@ -36,25 +37,31 @@ static __u64 number_of(const struct res_row *row, const char *name)
 	return name && res_row_has(row, name, &value) ? value.num : 0;
 }
 
+/* Notes @sighting, and returns its like from the last dump, or NULL. */
+static const struct sighting *sight(struct check *check, struct sighting sighting)
+{
+	struct sighting **before, *now = rd_alloc(sizeof(*now));
+
+	*now = sighting;
+	before = tfind(now, &check->seen_before, sighting_cmp);
+	check->unsettled |= !before;
+	if (*(struct sighting **)rd_need(tsearch(now, &check->seen, sighting_cmp)) != now)
+		free(now);
+	return before ? *before : NULL;
+}
+
 /* Notes that @row fits @rule, and returns whether it did so in the last dump too. */
 static bool has_settled(struct check *check, const struct rule *rule,
 			const struct res_row *row)
 {
 	const struct res_field *id = res_query_id(row->query);
-	struct sighting **before, *now = rd_alloc(sizeof(*now));
-	bool settled;
+	const struct sighting now = {
+		rule, row->dev_idx, number_of(row, id ? id->name : "pid"),
+		number_of(row, rule->rising)
+	};
+	const struct sighting *before = sight(check, now);
 
-	now->rule = rule;
-	now->dev_idx = row->dev_idx;
-	now->id = number_of(row, id ? id->name : "pid");
-	now->value = number_of(row, rule->rising);
-
-	before = tfind(now, &check->seen_before, sighting_cmp);
-	check->unsettled |= !before;
-	settled = before && (!rule->rising || now->value >= (*before)->value + MIN_RISE);
-	if (*(struct sighting **)rd_need(tsearch(now, &check->seen, sighting_cmp)) != now)
-		free(now);
-	return settled;
+	return before && (!rule->rising || now.value >= before->value + MIN_RISE);
 }
 
 static int judge_row(struct res_sink *sink, const struct res_row *row)
@@ -94,14 +101,28 @@ static int judge_row(struct res_sink *sink, const struct res_row *row)
 	return 0;
 }
 
+/* A device that is being removed has no index. A new one may take its name. */
+static __u64 inode_of_dev(const char *name)
+{
+	char *path = rd_format("/sys/class/infiniband/%s", name);
+	struct stat st = {};
+
+	lstat(path, &st);
+	free(path);
+	return st.st_ino;
+}
+
 static int judge_holders(char *dev, void *data)
 {
+	const struct sighting removal = { holder_rules, .id = inode_of_dev(dev) };
 	struct look *look = data;
 	struct res_query query;
 	int err;
 
 	res_query_init(&query, look->check->rd, &res_holders_table);
 	query.completes = true;
+	/* Each removal takes a moment, in which it is no error that nobody holds it up. */
+	query.quiet = !sight(look->check, removal);
 	err = res_query_add(&query, res_query_field(&query, "dev"), dev, false) ? :
 	      res_query_run(&query, &look->sink);
 	res_query_free(&query);
@@ -194,6 +215,16 @@ static int report_stock_kernel(const struct check *check, bool empty)
 	return check->kinds & ~known ? -EOPNOTSUPP : 0;
 }
 
+/* Whether the filters leave any finding about a QP */
+static bool judges_qps(const struct check *check)
+{
+	const struct rule *rule = qp_rules;
+
+	while (rule->when && !(check->kinds & BIT(rule->kind)))
+		rule++;
+	return rule->when && check->tables & BIT(CHECK_QP);
+}
+
 /* Says what could not be judged. That is an error if the answer is @empty. */
 int check_report_unseen(struct check *check, bool empty)
 {
@@ -217,10 +248,12 @@ int check_report_unseen(struct check *check, bool empty)
 		err = -ENODATA;
 	}
 
-	unlisted = check->tables & BIT(CHECK_QP) ?
+	unlisted = judges_qps(check) ?
 		   res_count_unlisted(&check->queries[CHECK_QP], "qp") : 0;
-	if (unlisted)
-		pr_err("Warning: %llu QPs were made through the driver's own interface, such as DEVX, and cannot be checked.\n",
-		       unlisted);
+	if (unlisted) {
+		pr_err("%s: %llu QPs were made through the driver's own interface, such as DEVX, and cannot be checked.\n",
+		       level, unlisted);
+		err = -ENODATA;
+	}
 	return err;
 }

@@ -55,7 +55,7 @@ static const char no_route[] =
 	"No RDMA device has a route to {failed-dst-addr|dst-addr|the peer}. Compare "
 	"\"rdma link\" with \"ip route get\".";
 static const char no_path[] =
-	"The subnet manager is missing, or knows no path to "
+	"The subnet manager is missing or busy, or knows no path to "
 	"{failed-dst-addr|dst-addr|the peer}. Check it, and the partition.";
 static const char other_reason[] =
 	"The connection to {failed-dst-addr|dst-addr|the peer} has failed with the "

@@ -260,7 +260,7 @@ static void poll_tables(struct watch *watch)
 	__u64 start = now_us(), period;
 	struct rd *rd = check->rd;
 
-	/* An error is printed. It is mostly that of a device that has just gone. */
+	/* An error is printed, and the next dump may do better. */
 	if (!talk_report(rd_read_devs(rd)))
 		check_look(check);
 

@@ -358,17 +358,17 @@ static enum res_state get_possible(const struct res_row *row,
 const struct res_field res_holder_fields[] = {
 	{ "holders", &res_type_holders, RES_ALWAYS,
 	  .flags = RES_OWNED | RES_NEWER | RES_SCANNED, .get = get_sure,
-	  .help = "For a leak: the processes whose open files keep the object "
-		  "alive, each as PID(COMM):fdN, or - if none was found. The object "
-		  "is freed when all of them close it. The context may have an heir, "
-		  "so see that field before you kill one. A filter takes their pids, and sort goes by how many there "
-		  "are." },
+	  .help = "If the owner has exited: the processes whose open files keep the "
+		  "object alive, each as PID(COMM):fdN, or - if none was found. The "
+		  "object is freed when all of them close it. The context may have an "
+		  "heir, so see that field before you kill one. A filter takes their "
+		  "pids, and sort goes by how many there are." },
 	{ "possible-holders", &res_type_holders, RES_ALWAYS,
 	  .flags = RES_OWNED | RES_NEWER | RES_SCANNED, .get = get_possible,
-	  .help = "For a leak: processes that may keep it alive. They map memory of "
-		  "the device, which pins one context without saying which. If no "
-		  "holder was found, the list also has processes that have files in "
-		  "a socket or an io_uring, or are stuck in their exit." },
+	  .help = "If the owner has exited: processes that may keep it alive. They "
+		  "map memory of the device, which pins one context without saying "
+		  "which. If no holder was found, the list also has processes that "
+		  "have files in a socket or an io_uring, or are stuck in their exit." },
 	{}
 };
 

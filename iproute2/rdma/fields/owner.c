@@ -131,7 +131,8 @@ static bool comm_shown(const struct res_row *row, enum res_form form)
 const struct res_field res_process_fields[] = {
 	{ "pid", &res_type_number, RES_ALWAYS, .attr = RES_ATTR(RES_PID),
 	  .flags = RES_OWNED | RES_KERNEL_MATCHES,
-	  .help = "The process that created the object, or last took it over." },
+	  .help = "The process that created the object. For a cm_id, the last to "
+		  "accept or migrate it." },
 	{ "comm", &res_type_comm, RES_ALWAYS, .flags = RES_OWNED | RES_NEWER,
 	  .get = get_comm, .shown = comm_shown,
 	  .help = "The name of that process, or of a kernel module in brackets. A "
@@ -170,19 +171,19 @@ const struct res_field res_owner_fields[] = {
 	  .shown = owner_shown, .excludes = asks_only_for_kernel,
 	  .names = nldev_res_owner_name,
 	  .help = "Who owns the object: a live process (user), a module (kernel), a "
-		  "process that has exited, which makes the object a leak (exited), "
+		  "process that has exited (exited), "
 		  "or a live process outside your pid namespace (foreign). The row "
 		  "of a leak has this field without -d." },
 	{ "creator-pid", &res_type_number, RES_ALWAYS,
 	  .attr = RES_ATTR(RES_CREATOR_PID), .flags = RES_OWNED | RES_NEWER,
 	  .get = get_creator,
-	  .help = "For a leak: the pid that its owner had. Shown only if you could "
-		  "have inspected that process." },
+	  .help = "If the owner has exited: the pid that it had. Shown only if you "
+		  "could have inspected that process." },
 	{ "creator-comm", &res_type_comm_word, RES_ALWAYS,
 	  .attr = RES_ATTR(RES_CREATOR_COMM), .flags = RES_OWNED | RES_NEWER,
 	  .get = get_creator,
-	  .help = "For a leak: the name that its owner had. Shown only if you could "
-		  "have inspected that process." },
+	  .help = "If the owner has exited: the name that it had. Shown only if you "
+		  "could have inspected that process." },
 	{}
 };
 

@@ -196,9 +196,9 @@ static int outcome(const struct fetch *fetch, int err)
 {
 	/*
 	 * The monitor need not list a device that has gone: it gets the "del"
-	 * events.
+	 * events. Nor is anything left there to check or to save.
 	 */
-	if (err && fetch->query->for_monitor &&
+	if (err && (fetch->query->for_monitor || fetch->query->completes) &&
 	    !strcmp(talk_reason() ? : "", "No such device"))
 		return 0;
 	if (err && fetch->query->quiet)

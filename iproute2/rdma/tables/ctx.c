@@ -164,8 +164,9 @@ static const struct res_field fields[] = {
 	{ .group = res_withheld_fields },
 	{ "exit-code", &res_type_number, RES_EXTRA, .attr = RES_ATTR(RES_EXIT_CODE),
 	  .flags = RES_DIAG | RES_PRIVATE,
-	  .help = "For a leak, and in a del event: the code with which the owner "
-		  "exited. Left out if the owner had closed the device by then." },
+	  .help = "If the owner has exited, and in a del event: the code with which "
+		  "the owner exited. Left out if the owner had closed the device by "
+		  "then." },
 	{ "exit-signal", &res_type_number, RES_EXTRA, .attr = RES_ATTR(RES_EXIT_SIGNAL),
 	  .flags = RES_DIAG | RES_PRIVATE,
 	  .help = "In place of exit-code: the number of the signal that killed the "

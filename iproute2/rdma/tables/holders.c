@@ -341,7 +341,7 @@ static int explain_removal(char *name, void *data)
 {
 	const struct res_query *query = data;
 
-	if (each_holder(query->priv, names_dev, name) ||
+	if (query->quiet || each_holder(query->priv, names_dev, name) ||
 	    (query->completes && query->matched))
 		return 0;
 

@@ -8,6 +8,7 @@
 #include "lib/cm_table.h"
 #include "lib/diag.h"
 #include "lib/events.h"
+#include "lib/netdev.h"
 
 #define QP_CAUSE(name) RDMA_NL_QP_CAUSE_##name
 #define REASON(name) RDMA_NL_CM_REASON_##name
@@ -149,6 +150,50 @@ TEST_F(once, port_of_infiniband_goes_down_before_its_qp)
 	EXPECT_EQ(RDMA_NL_PATH_FAULT_PORT_DOWN,
 		  row_num(&listener.events[1].row, ATTR(RES_QP_PATH_FAULT)));
 	EXPECT_EQ(1, changes(&listener, RDMA_NL_LINK_CHANGE_PORT_UP));
+}
+
+/* mlx5 can miss the first loss of a link, and other drivers announce none. */
+TEST_F(once, carrier_counts_whatever_the_driver_has_announced)
+{
+	const struct softdev *dev = self->dev;
+	struct listener listener;
+	struct objects objs;
+
+	objects_create(&objs, dev);
+	qp_connect(objs.qp, qp_path(objs.ctx, dev->ipv4, 7));
+	listener_open(&listener);
+	ASSERT_EQ(0, listener_ask(&listener, LINKS));
+	netdev_set_carrier(dev, false);
+	ASSERT_TRUE(eventually((listener_read(&listener),
+				changes(&listener, RDMA_NL_LINK_CHANGE_PORT_DOWN))));
+	set_control(dev, "port_event", IBV_EVENT_PORT_ACTIVE);
+	EXPECT_EQ(RDMA_NL_PATH_FAULT_PORT_DOWN,
+		  qp_attr(dev, objs.qp->qp_num, ATTR(RES_QP_PATH_FAULT)));
+	netdev_set_carrier(dev, true);
+}
+
+static bool tool_kills(const struct softdev *dev, const struct ibv_qp *qp)
+{
+	return !system(format("$RDMA res kill qp link %s/1 lqpn %u", dev->name, qp->qp_num));
+}
+
+TEST_F(once, kill_is_not_blamed_for_a_qp_that_had_failed_in_silence)
+{
+	struct cm_pair pair;
+	struct objects objs;
+
+	objects_create(&objs, self->dev);
+	qp_connect(objs.qp, qp_path(objs.ctx, self->dev->ipv4, 7));
+	mock_set("failed_qp", objs.qp->qp_num);
+	tool_kills(self->dev, objs.qp);
+	EXPECT_EQ(ABSENT, qp_attr(self->dev, objs.qp->qp_num, ATTR(RES_QP_CAUSE)));
+
+	/* Its connection is still there to be closed. */
+	cm_pair_establish(&pair, self->dev);
+	mock_set("failed_qp", pair.client->qp->qp_num);
+	ASSERT_TRUE(tool_kills(self->dev, pair.client->qp));
+	EXPECT_EQ(QP_CAUSE(MODIFY),
+		  qp_attr(self->dev, pair.client->qp->qp_num, ATTR(RES_QP_CAUSE)));
 }
 
 /* The core reads siw's GID table again as it does that of InfiniBand. */

@@ -4,6 +4,8 @@
  *
  *	privileged_rows	how many CQ and cm_id rows came after a capability check
  *			that the reader passed since the row before
+ *	failed_qp	a query of the QP with this number says ERR, as on mlx5 when a
+ *			user QP has run out of retries
  */
 #include <linux/sched.h>
 #include <rdma/rdma_cm.h>
@@ -11,6 +13,7 @@
 #include "mock.h"
 
 static atomic_t privileged_rows;
+static u32 failed_qp;
 
 /* The lab's kernels have no audit and no tracing, but each pass sets this flag. */
 static void note_privilege(void)
@@ -23,9 +26,15 @@ static void note_privilege(void)
 static int query_qp(struct ib_qp *qp, struct ib_qp_attr *attr, int mask,
 		    struct ib_qp_init_attr *init)
 {
+	int err;
+
 	if (qp->qp_type == IB_QPT_XRC_TGT)
 		return 0;
-	return mock_fault(MOCK_QUERY_QP, qp->qp_num) ?: rxe_ops->query_qp(qp, attr, mask, init);
+
+	err = mock_fault(MOCK_QUERY_QP, qp->qp_num) ?: rxe_ops->query_qp(qp, attr, mask, init);
+	if (qp->qp_num == READ_ONCE(failed_qp))
+		attr->qp_state = IB_QPS_ERR;
+	return err;
 }
 
 static int cq_row(struct sk_buff *msg, struct ib_cq *cq)
@@ -58,4 +67,5 @@ void mock_query_attach(struct ib_device *dev)
 void mock_query_init(struct dentry *dir)
 {
 	debugfs_create_atomic_t("privileged_rows", 0600, dir, &privileged_rows);
+	debugfs_create_u32("failed_qp", 0600, dir, &failed_qp);
 }

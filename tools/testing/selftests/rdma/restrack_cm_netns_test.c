@@ -145,39 +145,6 @@ TEST_F(once, interface_is_named_as_in_the_ids_namespace)
 	EXPECT_STREQ(self->dev->netdev, row_str(row, ATTR(NDEV_NAME)));
 }
 
-static int set_shared(bool shared)
-{
-	uint32_t buf[16] = {};
-	struct nlmsghdr *nlh = mnl_nlmsg_put_header(buf);
-
-	nlh->nlmsg_type = RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, RDMA_NLDEV_CMD_SYS_SET);
-	mnl_attr_put_u8(nlh, RDMA_NLDEV_SYS_ATTR_NETNS_MODE, shared);
-	return nl_command(NETLINK_RDMA, nlh);
-}
-
-/* The mode changes only with no other net namespace, and those die slowly. */
-static void restore_shared(const char *unused)
-{
-	must(eventually(!set_shared(true)));
-}
-
-static bool make_exclusive(void)
-{
-	uint32_t buf[16] = {};
-	struct nlmsghdr *nlh = mnl_nlmsg_put_header(buf);
-	struct res_reply *mode;
-
-	nlh->nlmsg_type = RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, RDMA_NLDEV_CMD_SYS_GET);
-	nlh->nlmsg_flags = NLM_F_REQUEST;
-	mode = res_finish(res_send(RES_QUERY(NULL, RES_DEV, .lookup = true), nlh));
-	if (!row_num(mode->rows, RDMA_NLDEV_SYS_ATTR_NETNS_MODE))
-		return true;
-	if (!eventually(!set_shared(false)))
-		return false;
-	test_defer(restore_shared, "");
-	return true;
-}
-
 /* Dies if an id of @pid shows on a device, and returns how many it has. */
 static size_t count_ids_with_no_device(pid_t pid)
 {

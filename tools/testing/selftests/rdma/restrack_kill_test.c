@@ -8,6 +8,7 @@
 #include <threads.h>
 
 #include "lib/diag.h"
+#include "lib/namespace.h"
 #include "lib/netdev.h"
 
 #define COOKIES ((struct res_arg){ ATTR(RES_COOKIE), 8 })
@@ -173,6 +174,25 @@ TEST_F(root, wrong_request_breaks_nothing)
 	cm_pair_request(&pending, pair.listener, dev->ipv4);
 	EXPECT_EQ(ENOTCONN, kill_object(dev, RES_QP, pending.client->qp->qp_num));
 	cm_pair_accept(&pending);
+}
+
+TEST_F(once, device_of_another_namespace_is_out_of_reach)
+{
+	struct child stranger;
+	struct cm_pair pair;
+	uint32_t idn;
+
+	if (machine_has_other_devices() || !make_exclusive())
+		SKIP(return, "needs a machine with one net namespace and no other RDMA device");
+	cm_pair_establish(&pair, self->dev);
+	idn = idn_of(self->dev, pair.client);
+	if (child_fork(&stranger)) {
+		must(!unshare(CLONE_NEWNET));
+		must(kill_object(NULL, RES_CM_ID, idn) == EPERM);
+		_exit(0);
+	}
+	child_join(&stranger);
+	EXPECT_EQ(0, kill_object(NULL, RES_CM_ID, idn));
 }
 
 TEST_F(once, qp_without_a_connection_is_refused)

@@ -144,11 +144,11 @@ static void check_progress(void)
 static bool run_round(void)
 {
 	unsigned long enough = total(LOAD_ESTABLISHED) + ROUND_CONNECTS;
-	struct follower follower = { load };
+	struct follower follower;
 	bool well;
 
 	load->ending = false;
-	listener_start(&follower.listener);
+	follower_start(&follower, load);
 	for (int i = 0; i < LOAD_WORKERS; i++)
 		start_worker(i);
 	/* Unless rows are asked for, the readers leave most of the CPU to the workers. */
@@ -158,7 +158,7 @@ static bool run_round(void)
 
 	while ((well = all_are_well()) && !all_are_parked()) {
 		usleep(100000);
-		follow(&follower);
+		replica_follow(&follower.replica);
 		if (goal_is_reached() || total(LOAD_ESTABLISHED) >= enough)
 			load->ending = true;
 		check_progress();
@@ -168,14 +168,11 @@ static bool run_round(void)
 
 	for (int i = 0; i < LOAD_WORKERS; i++)
 		child_kill(&workers[i]);
-	if (!eventually((follow(&follower), !follower.count)))
-		die("%zu objects have had no last event", follower.count);
+	replica_close(&follower.replica);
 	for (int type = 0; type < SOFTDEV_TYPES; type++) {
 		must(!has_died(&readers[type]));
 		child_kill(&readers[type]);
 	}
-	mnl_socket_close(follower.listener.sock);
-	free(follower.listener.events);
 	return well;
 }
 

@@ -87,7 +87,7 @@ static struct bad_path bad_path(const char *name, int err, int cause, struct ibv
 	return (struct bad_path){ name, err, cause, ah, ah.is_global ? dst : "(absent)" };
 }
 
-#define BAD_PATHS 7
+#define BAD_PATHS 8
 
 /* Each way in which the core refuses an address vector */
 static void list_bad_paths(struct bad_path *paths, struct ibv_context *ctx,
@@ -108,6 +108,7 @@ static void list_bad_paths(struct bad_path *paths, struct ibv_context *ctx,
 	*paths++ = bad_path("IPv4 to IPv6", EINVAL, CAUSE(GID_MISMATCH), v4, dev->ipv6);
 	*paths++ = bad_path("IPv6 to IPv4", EINVAL, CAUSE(GID_MISMATCH), v6, dev->ipv4);
 	*paths++ = bad_path("no route", ENETUNREACH, CAUSE(NO_ROUTE), v6, "2001:db8:ffff::1");
+	*paths++ = bad_path("no IPv4 route", ETIMEDOUT, CAUSE(NO_ROUTE), v4, "198.51.100.7");
 	*paths++ = bad_path("no ARP", ETIMEDOUT, CAUSE(NO_NEIGHBOUR), v4, dev->silent_ipv4);
 }
 
@@ -235,6 +236,7 @@ TEST_F(rxe, modify_with_each_other_error)
 
 	ASSERT_EQ(0, ibv_modify_qp(qp, &good, RTR_MASK));
 	good.qp_state = IBV_QPS_RTS;
+	EXPECT_MODIFY(RTS_MASK & ~IBV_QP_SQ_PSN, attr.max_rd_atomic = 255, EINVAL, INVALID_MASK);
 	row = EXPECT_MODIFY(RTS_MASK, attr.max_rd_atomic = 255, EINVAL, TOO_LARGE);
 	EXPECT_EQ(FIELD(MAX_RD_ATOMIC), row_num(row, ATTR(RES_FAILED_FIELD)));
 	EXPECT_EQ(255, row_num(row, ATTR(RES_FAILED_ASKED)));

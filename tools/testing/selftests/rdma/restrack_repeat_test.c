@@ -6,6 +6,7 @@
 
 #include "lib/diag.h"
 #include "lib/events.h"
+#include "lib/nvmeof.h"
 
 #define ROUNDS 100
 
@@ -174,4 +175,24 @@ TEST_F(rxe, each_connect_that_fails_is_sent)
 		ASSERT_EQ(0, rdma_destroy_id(ids[i]));
 	listener_stop(&listener);
 	EXPECT_EQ(ARRAY_SIZE(ids), count_of(&listener, RES_CM_ID, EVENT(DEL), getpid()));
+}
+
+/* No pid tells the users in the kernel apart. */
+TEST_F(once, no_event_of_the_kernel_is_left_out)
+{
+	struct listener skipping, all;
+	uint16_t port;
+
+	if (!nvmeof_available())
+		SKIP(return, "no NVMe over RDMA");
+	port = nvmeof_listen(self->dev->ipv4);
+	start_skipping(&skipping);
+	listener_start(&all);
+	nvmeof_connect(self->dev->ipv4, port);
+	listener_stop(&skipping);
+	listener_stop(&all);
+	for (int kind = EVENT(NEW); kind <= EVENT(CHANGE); kind++)
+		EXPECT_EQ(count_of(&all, RES_QP, kind, ABSENT),
+			  count_of(&skipping, RES_QP, kind, ABSENT));
+	EXPECT_EQ(2 * NVMEOF_CONNECTIONS, count_of(&all, RES_QP, EVENT(NEW), ABSENT));
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A reader makes a dump with random conditions between two that have none. An
- * object whose row is the same in those two has been so all along, so the dump
+ * A reader makes dumps with random conditions between two that have none. An
+ * object whose row is the same in those two has been so all along, so each dump
  * must have it if it meets the conditions, and must lack it if not.
  */
 #include <stdio.h>
@@ -12,6 +12,8 @@
 #include "load.h"
 
 #define MAX_CONDITIONS 6
+/* The most dumps with conditions between two plain ones */
+#define MAX_VIEWS 16
 
 struct view {
 	struct load *load;
@@ -198,6 +200,30 @@ static void check_view(const struct view *view, const struct load_dump *before,
 	done[LOAD_DUMPS]++;
 }
 
+/* Returns the plain dump that follows the views. */
+static struct load_dump check_views(struct load *load, const struct softdev *dev,
+				    const struct res_query *all, const struct load_dump *before)
+{
+	unsigned int count = 1 + below(MAX_VIEWS);
+	struct load_dump dumps[MAX_VIEWS], after;
+	struct view views[MAX_VIEWS];
+
+	for (unsigned int i = 0; i < count; i++) {
+		views[i] = (struct view){ load, { all->dev, all->table }, ABSENT, ABSENT };
+		if (below(2))
+			views[i].query.dev = dev;
+		views[i].query.read_size = below(2) ? RES_MIN_READ : 0;
+		choose(&views[i], before);
+		dumps[i] = dump_view(&views[i]);
+	}
+	after = load_dump(res_start(all));
+	for (unsigned int i = 0; i < count; i++) {
+		check_view(&views[i], before, &dumps[i], &after, load->done[dev->type]);
+		load_free(&dumps[i]);
+	}
+	return after;
+}
+
 void load_read(struct load *load, const struct softdev *dev)
 {
 	static const enum res_table tables[] = {
@@ -210,17 +236,8 @@ void load_read(struct load *load, const struct softdev *dev)
 		struct load_dump before = load_dump(res_start(&all));
 
 		for (int i = 0; i < 8 && before.count; i++) {
-			struct view view = { load, { all.dev, table }, ABSENT, ABSENT };
-			struct load_dump dump, after;
+			struct load_dump after = check_views(load, dev, &all, &before);
 
-			if (below(2))
-				view.query.dev = dev;
-			view.query.read_size = below(2) ? RES_MIN_READ : 0;
-			choose(&view, &before);
-			dump = dump_view(&view);
-			after = load_dump(res_start(&all));
-			check_view(&view, &before, &dump, &after, load->done[dev->type]);
-			load_free(&dump);
 			load_free(&before);
 			before = after;
 		}
