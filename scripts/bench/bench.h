@@ -70,6 +70,7 @@ void cycle_modify(void);
 void cycle_idle_cm_id(void);
 void cycle_bound_cm_id(void);
 void cycle_socket(void);
+unsigned int read_fdinfo(bool channel);
 
 /* netlink.c */
 void netlink_init(void);

@@ -124,6 +124,22 @@ static void select_scale(void)
 	}
 }
 
+static void fdinfo_scale(void)
+{
+	for (unsigned int count = 500; count <= 50000 && !stock; count *= 100) {
+		grow_to(PD, count);
+		grow_to(CM_ID, count);
+		for (int i = 0; i < SAMPLES; i++) {
+			clock_start();
+			check_rows("a context's fdinfo", read_fdinfo(false), 2);
+			clock_stop(1, "fdinfo-ctx", count);
+			clock_start();
+			check_rows("a channel's fdinfo", read_fdinfo(true), count);
+			clock_stop(count, "fdinfo-cm_id", count);
+		}
+	}
+}
+
 static void empty_device(void)
 {
 	must(!system("rdma link add rxe1 type rxe netdev dummy1"));
@@ -280,6 +296,7 @@ static const struct {
 	{ "tool-on-stock", tool_on_stock },
 	{ "recorded", recorded },
 	{ "select-scale", select_scale },
+	{ "fdinfo-scale", fdinfo_scale },
 	{ "empty-device", empty_device },
 	{ "netns-scale", namespaces },
 	{ "create-pd", create_pd },

@@ -293,3 +293,17 @@ void cycle_socket(void)
 
 	must(!bind(sock, (struct sockaddr *)&addr, sizeof(addr)) && !close(sock));
 }
+
+/* Reads the fdinfo of our channel or of our context, and returns how many lines are RDMA's. */
+unsigned int read_fdinfo(bool channel)
+{
+	FILE *file = fopen(format("/proc/self/fdinfo/%d", channel ? ucma : ctx->cmd_fd), "r");
+	unsigned int count = 0;
+	char line[256];
+
+	must(file);
+	while (fgets(line, sizeof(line), file))
+		count += !strncmp(line, "rdma-", strlen("rdma-"));
+	fclose(file);
+	return count;
+}

@@ -4,15 +4,8 @@
 # Each posting compiles, with its selftests, on just the base and the postings that it names.
 . "$(dirname "$0")/../../scripts/lib.sh"
 . "$SCRIPTS/series/lib.sh"
+. "$REPO/tests/lib/postings.sh"
 . "$REPO/tests/lib/tap.sh"
-
-# whole COMMIT: a commit of the base, with the files that scripts/series/postings has made.
-whole() {
-	export GIT_INDEX_FILE=$TMP/whole
-	src read-tree base
-	src ls-tree -r "$1" | src update-index --index-info
-	src -c user.name=lab -c user.email=lab@example.invalid commit-tree -p base -m posting "$(src write-tree)"
-}
 
 kernel_builds() {
 	local commit

@@ -35,12 +35,12 @@ through_am() {
 	is_the_series
 }
 
-# The same, with what upstream has applied, and with the blobs that a merge of two postings needs.
+# The same, with the fixes of others, and with the blobs that a merge of two postings needs.
 upstream() {
 	local count patches=("$dir"/*.patch)
 	pristine
 	echo "$SRC/.git/objects" >.git/objects/info/alternates
-	count=$(series_postings | sed -n 's/^applied //p')
+	count=$(series_postings | sed -n 's/^others //p')
 	[ -z "$count" ] || git am -q "${patches[@]:1:count}"
 }
 

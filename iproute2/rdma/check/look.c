@@ -126,8 +126,7 @@ static int judge_holders(char *dev, void *data)
 	err = res_query_add(&query, res_query_field(&query, "dev"), dev, false) ? :
 	      res_query_run(&query, &look->sink);
 	res_query_free(&query);
-	/* A removal that ends meanwhile is no error. */
-	return err == -ENOENT ? 0 : err;
+	return err;
 }
 
 static int judge_table(struct look *look, int table)

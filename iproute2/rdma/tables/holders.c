@@ -378,7 +378,8 @@ static int fetch(struct res_query *query)
 	if (removal)
 		add_kernel_holders(query->rd, &found);
 
-	ret = err ? : check_devs(query, &found);
+	/* For "check" it is no error that a removal has ended meanwhile. */
+	ret = err || query->completes ? err : check_devs(query, &found);
 	if (!ret) {
 		ret = each_holder(&found, emit, &row);
 		err = min(ret, 0);

@@ -159,6 +159,16 @@ TEST_F(both, large_row_is_whole_for_a_reader_that_can_take_it)
 }
 
 /* It knows no mark, and would take a part of the list for all of it. */
+/* res_dump() dies if the kernel goes on sending messages without rows. */
+TEST_F(once, dump_ends_though_a_row_never_fits)
+{
+	struct crowd crowd;
+
+	crowd_create(&crowd, self->dev, RES_MIN_READ);
+	EXPECT_EQ(EMSGSIZE,
+		  res_dump(self->dev, RES_SRQ, .read_size = RES_MIN_READ, .old_tool = true)->err);
+}
+
 TEST_F(both, old_tool_gets_an_error_for_a_row_that_it_cannot_take)
 {
 	struct res_reply *dump, *lookup;
