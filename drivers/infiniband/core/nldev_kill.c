@@ -61,10 +61,13 @@ static int no_such_object(struct netlink_ext_ack *extack)
 	return -ENOENT;
 }
 
-/* An administrator sees the cm_ids of all namespaces, but may not use all devices. */
+/*
+ * An administrator sees the cm_ids of all namespaces, but may not use all devices.
+ * Call under the lock of the table.
+ */
 static bool is_in_reach(struct rdma_restrack_entry *res, const struct net *net)
 {
-	struct ib_device *dev = rdma_restrack_cm_device(&res_to_id(res)->id);
+	struct ib_device *dev = res_to_id(res)->res_cm.dev;
 
 	return !dev || rdma_dev_access_netns(dev, net);
 }

@@ -136,7 +136,7 @@ bool rdma_restrack_port_is_down(struct ib_device *dev, u32 port)
 		return false;
 
 	bond = netif_is_lag_port(ndev) ? netdev_master_upper_dev_get_rcu(ndev) : NULL;
-	return !bond || netdev_is_down(bond) || READ_ONCE(record->state) != IB_PORT_ACTIVE;
+	return !bond || netdev_is_down(bond) || READ_ONCE(record->state) == IB_PORT_DOWN;
 }
 
 /* Return the active MTU of an InfiniBand or RoCE port, or 0 if it is not known. Any context. */

@@ -25,8 +25,8 @@
 #define MAX_FINDINGS 1024
 #define RECONNECTS 5
 /*
- * Dumps take at most a twentieth of the time, and cause 200 firmware commands a
- * second.
+ * Dumps take at most a twentieth of a CPU, and cause 200 firmware commands a
+ * second. Elapsed time would make them rare on a host that is busy with jobs.
  */
 #define POLL_US (2 * US_PER_S)
 #define POLL_SHARE 20
@@ -257,15 +257,15 @@ static void poll_tables(struct watch *watch)
 {
 	struct check *check = &watch->check;
 	struct finding *finding, *next, *known;
-	__u64 start = now_us(), period;
+	__u64 start = clock_us(CLOCK_PROCESS_CPUTIME_ID), period;
 	struct rd *rd = check->rd;
 
 	/* An error is printed, and the next dump may do better. */
 	if (!talk_report(rd_read_devs(rd)))
 		check_look(check);
 
-	period = later(POLL_US,
-		       later((now_us() - start) * POLL_SHARE, check->queried * QUERY_US));
+	period = (clock_us(CLOCK_PROCESS_CPUTIME_ID) - start) * POLL_SHARE;
+	period = later(POLL_US, later(period, check->queried * QUERY_US));
 	watch->poll_due = now_us() + period;
 
 	list_for_each_entry_safe(finding, next, &check->found.list, list) {

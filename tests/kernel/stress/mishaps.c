@@ -37,10 +37,9 @@ static struct ibv_sge sge_of(const struct ibv_mr *mr)
 static void post_send(struct ibv_qp *qp, const struct ibv_mr *mr)
 {
 	struct ibv_sge sge = sge_of(mr);
-	struct ibv_send_wr *bad, wr = {
-		.opcode = IBV_WR_SEND, .send_flags = IBV_SEND_SIGNALED, .sg_list = &sge, .num_sge = 1,
-	};
+	struct ibv_send_wr *bad, wr = { .opcode = IBV_WR_SEND, .sg_list = &sge, .num_sge = 1 };
 
+	wr.send_flags = IBV_SEND_SIGNALED;
 	must(!ibv_post_send(qp, &wr, &bad));
 }
 
@@ -227,7 +226,10 @@ static void hold_connection(const struct softdev *dev, const atomic_bool *ending
 
 #define BOTH (ON(RXE) | ON(SIW))
 
-/* Whether the removal of rxe waits for a context depends on the kernel. */
+/*
+ * Whether the removal of rxe waits for a context depends on the kernel. Whether
+ * it breaks connections before that wait depends on the order of the modules.
+ */
 const struct mishap mishaps[] = {
 	{ "healthy-rxe", ON(RXE), .run = stay_healthy },
 	{ "healthy-siw", ON(SIW), .run = stay_healthy },

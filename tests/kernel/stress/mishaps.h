@@ -18,8 +18,8 @@ struct mishap {
 	unsigned int types;
 	/* The kind of finding that it must give, or NULL if it must give none */
 	const char *kind;
-	/* Optional: a kind that it may give too */
-	const char *may_give;
+	/* Optional: a kind that it may give as well, or instead */
+	const char *other_kind;
 	/* Returns with its objects at rest. A healthy job goes on until *@ending. */
 	void (*run)(const struct softdev *dev, const atomic_bool *ending);
 	/* Its device is deleted while it is still in use. */

@@ -21,6 +21,7 @@
 #define CHANGE(name) RDMA_NL_LINK_CHANGE_##name
 /* The device on which a spare address comes and goes */
 #define HEALTHY_RXE 0
+#define FLAP_US 200000
 
 struct round {
 	/* Of all that is on the devices, or belongs to the processes. It must come first. */
@@ -97,14 +98,13 @@ static void take_finding(struct round *round, const char *line)
 		die("this is no finding: %s", line);
 	findings++;
 	for (int i = 0; i < MISHAPS; i++) {
-		if (strcmp(name, mishaps[i].name))
+		const struct mishap *mishap = &mishaps[i];
+
+		if (strcmp(name, mishap->name) ||
+		    (strcmp(kind, mishap->kind ?: "") && strcmp(kind, mishap->other_kind ?: "")))
 			continue;
-		if (!strcmp(kind, mishaps[i].kind ?: "")) {
-			round->reported[i] = true;
-			return;
-		}
-		if (!strcmp(kind, mishaps[i].may_give ?: ""))
-			return;
+		round->reported[i] = true;
+		return;
 	}
 	die("this was not planted: %s", line);
 }
@@ -144,8 +144,15 @@ static void flap_spare_gid(struct round *round)
 
 static void await_finding(struct round *round, int i)
 {
-	if (!eventually((flap_spare_gid(round), round->reported[i])))
-		die("%s on %s was not reported", mishaps[i].name, devs[i].name);
+	/* The monitor dumps less often when the load's tables are large. */
+	uint64_t deadline = now_ms() + 5 * DEADLINE_MS;
+
+	while (!round->reported[i]) {
+		if (now_ms() > deadline)
+			die("%s on %s was not reported", mishaps[i].name, devs[i].name);
+		flap_spare_gid(round);
+		usleep(FLAP_US);
+	}
 }
 
 static void start_mishap(struct round *round, int i)

@@ -8,6 +8,7 @@
  *	RESTRACK_SECONDS	go on for at least so long,
  *	RESTRACK_CONNECTS	until so many connections have been established,
  *	RESTRACK_ROWS		and until so many rows have been checked
+ *	RESTRACK_HOARD		keep so many more cm_ids and MRs on each device
  */
 #include "lib/restrack.h"
 
@@ -20,6 +21,7 @@
 #define ROUND_CONNECTS 1000
 /* How much even the shortest run does on each device */
 #define LEAST 6
+#define MOST_HOARDED 10000
 
 static const char * const count_names[LOAD_COUNTS] = {
 	[LOAD_ESTABLISHED] = "connections established",
@@ -84,7 +86,9 @@ static void start_worker(int i)
 		cgroup_enter(cgroups[i]);
 		if (worker->uid)
 			become_user(worker->uid, TEST_GID);
-		load_connect(load, worker);
+		if (i < LOAD_CONNECTORS)
+			load_connect(load, worker);
+		load_hoard(load, worker, 1 + test_setting("RESTRACK_HOARD", MOST_HOARDED));
 	}
 }
 
@@ -153,7 +157,7 @@ static bool run_round(void)
 		start_worker(i);
 	/* Unless rows are asked for, the readers leave most of the CPU to the workers. */
 	for (int type = 0; type < SOFTDEV_TYPES; type++)
-		if (start(&readers[type], goal.rows || !goal.connects ? 5 : 12))
+		if (start(&readers[type], goal.rows ? 1 : goal.connects ? 12 : 5))
 			load_read(load, test_device(type));
 
 	while ((well = all_are_well()) && !all_are_parked()) {

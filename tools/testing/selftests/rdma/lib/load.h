@@ -9,8 +9,9 @@
 #define PHASE(name) RDMA_NL_CM_PHASE_##name
 #define REASON(name) RDMA_NL_CM_REASON_##name
 
-/* Root and an ordinary user on each device */
-#define LOAD_WORKERS (2 * SOFTDEV_TYPES)
+/* On each device, root and an ordinary user connect, and another user has large tables. */
+#define LOAD_CONNECTORS (2 * SOFTDEV_TYPES)
+#define LOAD_WORKERS (3 * SOFTDEV_TYPES)
 
 enum load_count {
 	LOAD_ESTABLISHED,
@@ -100,6 +101,7 @@ void load_register(struct load *load, struct load_worker *worker, struct ibv_pd 
 
 /* A process goes on until it is killed, and dies if it finds something wrong. */
 void __noreturn load_connect(struct load *load, struct load_worker *worker);
+void __noreturn load_hoard(struct load *load, struct load_worker *worker, unsigned int count);
 void __noreturn load_read(struct load *load, const struct softdev *dev);
 
 #endif
