@@ -233,8 +233,8 @@ void rdma_restrack_qp_failed(struct ib_qp *qp, enum rdma_nl_qp_cause cause)
 	if (!priv)
 		return;
 
-	/* A modify can be setting the port */
 	if (is_loss_of_link(qp->device, cause) &&
+	    /* A modify can be setting the port */
 	    rdma_restrack_port_is_down(qp->device, data_race(qp->port)))
 		cause = RDMA_NL_QP_CAUSE_PORT_DOWN;
 

@@ -121,7 +121,7 @@ static int judge_holders(char *dev, void *data)
 
 	res_query_init(&query, look->check->rd, &res_holders_table);
 	query.completes = true;
-	/* Each removal takes a moment, in which it is no error that nobody holds it up. */
+	/* Each removal takes a moment, even if nobody holds it up. */
 	query.quiet = !sight(look->check, removal);
 	err = res_query_add(&query, res_query_field(&query, "dev"), dev, false) ? :
 	      res_query_run(&query, &look->sink);
