@@ -61,17 +61,6 @@ static int no_such_object(struct netlink_ext_ack *extack)
 	return -ENOENT;
 }
 
-/*
- * An administrator sees the cm_ids of all namespaces, but may not use all devices.
- * Call under the lock of the table.
- */
-static bool is_in_reach(struct rdma_restrack_entry *res, const struct net *net)
-{
-	struct ib_device *dev = res_to_id(res)->res_cm.dev;
-
-	return !dev || rdma_dev_access_netns(dev, net);
-}
-
 /* Either @cookie is the serial of the cm_id, or @qp_serial is that of its QP. */
 static int kill_cm_id(const struct net *net, u32 idn, u64 cookie, u64 qp_serial,
 		      struct netlink_ext_ack *extack)
@@ -85,7 +74,7 @@ static int kill_cm_id(const struct net *net, u32 idn, u64 cookie, u64 qp_serial,
 	res = xa_load(xa, idn);
 	if (res && ((!qp_serial && res->serial != cookie) || !rdma_restrack_get(res)))
 		res = NULL;
-	in_reach = res && is_in_reach(res, net);
+	in_reach = res && rdma_restrack_cm_in_reach(&res_to_id(res)->id, net);
 	xa_unlock(xa);
 	if (!res)
 		return no_such_object(extack);

@@ -42,6 +42,17 @@ static inline struct ib_device *rdma_restrack_cm_device(const struct rdma_cm_id 
 	return rdma_dev_access_netns(dev, id_net(id)) ? dev : NULL;
 }
 
+/*
+ * May @net use the device of @id, if it has one? An administrator sees the cm_ids
+ * of all namespaces, but may not use all devices. Call under the lock of the table.
+ */
+static inline bool rdma_restrack_cm_in_reach(const struct rdma_cm_id *id, const struct net *net)
+{
+	struct ib_device *dev = to_priv(id)->res_cm.dev;
+
+	return !dev || rdma_dev_access_netns(dev, net);
+}
+
 /* Return an enum rdma_nl_cm_role, or 0. */
 static inline u8 rdma_restrack_cm_role(const struct rdma_cm_id *id)
 {
