@@ -15,7 +15,7 @@ record() {
 	read -ra command < <(sed -n 's|^ExecStart=/usr/bin/rdma ||p' $TOOL/rdma-findings.service)
 	caps=$(sed -n '/^CapabilityBoundingSet=/{s/.*=//; s/CAP_/+/g; s/ /,/gp}' $TOOL/rdma-findings.service)
 	rm -rf /var/log/rdma
-	mkdir -p /var/log/rdma /run/rdma-findings
+	mkdir -p /var/log /run/rdma-findings
 	READER=(setpriv --bounding-set "-all,${caps,,}")
 	monitor "${command[@]}"
 	READER=()

@@ -90,6 +90,30 @@ one_peer_of_two() {
 	lines 1
 }
 
+# As in libfabric's rxm: a connect is rejected, and the peer's own is accepted.
+crossed_connects() {
+	watch
+	workload name crossed listen "$RXE" 7996 reject "$RXE" 7996 accept >"$WORK/crossed" &
+	await count_is 1 res show cm_id reason rejected-by-peer
+	spawn rping -c -a "$RXE" -p 7996
+	wait $!
+	cut -d' ' -f2 "$WORK/crossed" >>"$WORK/pids"
+	start name alone listen "$RXE" 7995 reject "$RXE" 7995
+	ends INT
+	grep 'connect-failed .*alone/' <<<"$OUT"
+	[[ $OUT != *'connect-failed '*crossed/* ]]
+}
+
+monitor_says_what_it_cannot_see() {
+	start open rxe0 lose-peer 192.0.2.9
+	local READER=("${AS_USER[@]}")
+	watch
+	await grep -q 'hide their state' "$WORK/log.err"
+	sleep 5
+	ends INT
+	[ "$(grep -c 'hide their state' <<<"$ERR")" = 1 ]
+}
+
 backlog() {
 	spawn rping -s -a "$RXE" -p 7175
 	await cm_listens 7175
@@ -177,6 +201,8 @@ incident "a job near its rdma.max" cgroup_is_nearly_full
 incident "a job near its memlock limit" memlock_is_nearly_full
 incident "a client that keeps reconnecting" reconnect_loop
 incident "a failed connect counts if its process fails, whatever else it has reached" one_peer_of_two
+incident "a reject does not count if two connects have crossed" crossed_connects
+incident "the monitor says once what it cannot see" monitor_says_what_it_cannot_see
 incident "an rping server that does not accept" backlog
 incident "a leak, whose cgroup is then removed" leak
 incident "a process that blocks the removal of a device" blocked_removal

@@ -58,16 +58,61 @@ unlisted_qps_are_no_empty_success() {
 	none res show cq
 	refused 'Error: 5 QPs .* cannot be checked.' res check
 	none res check kind leak
+	run res top count 1
+	[[ $OUT = *'and 5 that cannot be seen'* ]]
+	"$RDMA" res save >"$WORK/saved" 2>/dev/null
+	refused 'not everything could be checked' --from "$WORK/saved" res check
 }
 
 old_kernel_is_no_clean_bill() {
 	with 'qp 0 1 lqpn=17 port-index=1 type=2 state=3 pid=100'
 	FAKE_ALWAYS_QUERIES=1 refused 'does not report why' res check
+	FAKE_ALWAYS_QUERIES=1 refused 'without asking the driver' --no-query res check
 }
 
 failed_query_is_no_clean_bill() {
 	with "$QP qp-last-state=3 truncated errno=110"
 	refused '1 rows are incomplete' res check
+}
+
+# As mlx5 reports a QP that waits: with no idle time
+WAITS="$QP state=3 qp-last-state=3 sq-psn=7 progress qp-sq-pending=1 qp-waiting=1"
+
+frozen_psn_is_stuck() {
+	local start=$SECONDS
+	says 'stuck .* have stood still' "$WAITS"
+	((SECONDS - start >= 3))
+	is_quiet "${WAITS% *}"
+}
+
+moving_psn_is_not_stuck() {
+	with "$WAITS"
+	FAKE_SENDS=1 none res check
+}
+
+driver_without_progress_is_no_clean_bill() {
+	with "$QP state=3 qp-last-state=3 progress"
+	refused 'does not show whether they are stuck' res check
+	none res check not kind stuck
+	none res check dev mock1
+}
+
+driver_qps_count() {
+	says 'qp-failed' "${QP/type=2/type=255} state=6 qp-last-state=6 qp-cause=4"
+	"$RDMA" res save >"$WORK/saved" 2>/dev/null
+	none --from "$WORK/saved" res show qp
+	rows 1 '.* type DRIVER .*' --from "$WORK/saved" res show qp type DRIVER
+	with "${QP/type=2/type=255} state=3 qp-last-state=3"
+	succeeds res top count 1
+	[[ $OUT = *' 1 connected QPs'* ]]
+}
+
+# Only the last QP is stuck, so it is sampled in each round, and out of turn.
+top_comes_round_again() {
+	local idle="${QP/0 1/0 600} state=3 qp-last-state=3 progress qp-sq-pending=0 qp-idle=9000"
+	with "$idle" "${WAITS/lqpn=17/lqpn=999} qp-idle=9000"
+	succeeds res top by qp count 5
+	[ "$(grep -c '^mock0/1:17 ' <<<"$OUT")" = 3 ]
 }
 
 kill_refuses() {
@@ -118,6 +163,11 @@ check "each kind of finding is in the man page" each_kind_is_in_the_manual
 check "QPs that are in no table are not an empty success" unlisted_qps_are_no_empty_success
 check "nor is a kernel that reports no reasons" old_kernel_is_no_clean_bill
 check "nor is a QP that the driver cannot query" failed_query_is_no_clean_bill
+check "nor is a driver that hides whether a QP is stuck" driver_without_progress_is_no_clean_bill
+check "on mlx5, a QP whose PSN stands still for 3 seconds is stuck" frozen_psn_is_stuck
+check "one whose PSN moves is not" moving_psn_is_not_stuck
+check "check, save and top have the QPs of type DRIVER" driver_qps_count
+check "top samples each QP again in its turn" top_comes_round_again
 check "kill breaks nothing unless it can judge every row" kill_refuses
 check "metrics pass promtool, and their number follows the jobs" series_follow_jobs
 plan

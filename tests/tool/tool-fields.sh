@@ -192,6 +192,20 @@ older_kernel_has_totals_but_no_pinned_bytes() {
 	refused 'does not report mr-pinned' res show usage mr-pinned 1-
 }
 
+implicit_mr_has_no_bytes() {
+	printf '%s\n' 'ctx 0 1 ctxn=1 pid=100' 'mr 0 1 mrn=1 pid=100 mrlen=7' \
+		'mr 0 1 mrn=2 pid=100 mrlen=18446744073709551615' >"$WORK/rows"
+	fake_rows "$WORK/rows"
+	run res show usage by dev
+	has 1 'dev mock0 .* mr 2 .* mr-bytes 7'
+}
+
+each_port_has_a_qp1() {
+	printf 'qp 0 1 lqpn=1 port-index=%s owner=2 kern-name=ib_core type=1 state=3\n' 1 2 >"$WORK/rows"
+	fake_rows "$WORK/rows"
+	rows 2 'link mock0/. lqpn 1 .*' res show qp lqpn 1
+}
+
 refusals_name_their_type() {
 	printf 'ctx 0 1 ctxn=%s owner=1 pid=100 diag failures=1 failed-type=%s\n' 1 0 2 18 3 19 >"$WORK/rows"
 	fake_rows "$WORK/rows"
@@ -324,6 +338,8 @@ check "they fit in 120" columns_fit
 check "what is withheld is told" withheld_is_told
 check "a peer is found, or said to be withheld or unknown" peers_are_found_or_told
 check "usage does without pinned bytes on an older kernel" older_kernel_has_totals_but_no_pinned_bytes
+check "usage counts no bytes for an MR of all memory" implicit_mr_has_no_bytes
+check "lqpn 1 finds the QP of each port" each_port_has_a_qp1
 check "a refusal names the type of its object" refusals_name_their_type
 check "a field that is newer than the kernel is not taken for absent" newer_field_is_not_taken_for_absent
 check "the reject codes of NVMe-oF and SRP are words" reject_codes_are_words

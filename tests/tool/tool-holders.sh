@@ -99,6 +99,11 @@ says_that_it_found_nobody() {
 	refused 'leaving is being removed, and no row' res check
 }
 
+foreign_sysfs_is_no_removal() {
+	local READER=(with_a_leaving_device unshare -n)
+	none res check kind removal-blocked
+}
+
 # The device has gone by the second look.
 passes_over_a_quick_removal() {
 	unshare -m bash -ec '/bb/mount -t tmpfs none /sys/class/infiniband
@@ -118,4 +123,5 @@ alone "a user finds their own process after its main thread has ended" finds_our
 alone "it names a module that blocks a removal" names_a_module
 check "it fails if it finds nobody who does" says_that_it_found_nobody
 check "check does not mind a removal that ends by itself" passes_over_a_quick_removal
+check "nor a device in the sysfs of another net namespace" foreign_sysfs_is_no_removal
 finish

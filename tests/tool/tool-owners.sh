@@ -14,7 +14,7 @@ leak_explains_itself() {
 	rows 1 "dev $1 .* ctxn $N ${why}3" res show cq owner exited
 	for table in mr srq; do
 		rows 1 "dev $1 .* ${why}3 ctxn $N" res show $table owner exited
-		rows 1 "dev $1 .* pdn $N ctxn $N ${why}3 uid 0 cgroup /( access .*)?" -d res show $table owner exited
+		rows 1 "dev $1 .* pdn $N ${why}3 ctxn $N uid 0 cgroup /( access .*)?" -d res show $table owner exited
 	done
 	rows 2 "link $1/.* ${why}3 ctxn $N" res show qp comm trainer
 	rows 1 "link $1/1 cm-idn $N .* $why$N" res show cm_id
@@ -191,8 +191,8 @@ objects_name_their_context() {
 	succeeds res show ctx pid "$PID"
 	ctxn=$(field ctxn)
 	rows 2 "link $1/.* pdn $N pid $PID comm second" res show qp ctxn "$ctxn"
-	rows 1 "dev $1 mrn .* pdn $N ctxn $ctxn pid $PID comm second owner user uid 0 cgroup / access .*" -d res show mr ctxn "$ctxn"
-	rows 1 "dev $1 srqn .* ctxn $ctxn pid $PID .*" -d res show srq ctxn "$ctxn,999999"
+	rows 1 "dev $1 mrn .* pdn $N pid $PID comm second owner user ctxn $ctxn uid 0 cgroup / access .*" -d res show mr ctxn "$ctxn"
+	rows 1 "dev $1 srqn .* pid $PID .* ctxn $ctxn .*" -d res show srq ctxn "$ctxn,999999"
 }
 
 kernel_qp_names_its_pd() {

@@ -102,6 +102,8 @@ unbind_says_why_not() {
 	FAKE='large old' refused '^Error: Cannot list the QPs of counter 4: Message too long' "${unbind[@]}" 4
 	FAKE=bare refused '^Error: Cannot list the QPs of counter 4: Message too long' "${unbind[@]}" 4
 	refused '^Error: Cannot list the QPs of counter 5: No such' "${unbind[@]}" 5
+	refused '^Error: Cannot list the QPs of counter 16: No such' "${unbind[@]}" 0x10
+	refused 'cntn must be a number' "${unbind[@]}" 4x
 }
 
 # The fake refuses 119 to 134 in any request.

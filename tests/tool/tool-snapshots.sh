@@ -128,6 +128,28 @@ cluster() {
 	[ "$(awk '{ print $2 }' <<<"$OUT" | paste -sd' ')" = "$2" ]
 }
 
+fabrics_are_not_mixed() {
+	/usr/bin/python3 -B tests/tool/cluster.py "$WORK/fabrics" 5 8 lid
+	sed -i 's/"lid":5/"lid":4/' "$WORK/fabrics/node4.jsonl"
+	refused 'some ports have the same LID' --from "$WORK/fabrics" res check
+}
+
+stopped_rank_is_found_late() {
+	/usr/bin/python3 -B tests/tool/cluster.py "$WORK/late" 5 8 stopped
+	sed -i 's/T12:30:00/T12:30:20/' "$WORK/late/node1.jsonl"
+	run --from "$WORK/late" res check
+	[[ $STATUS = 2 && $OUT = *peer-stopped* ]]
+}
+
+broken_line_matters_only_if_recent() {
+	local line FAKE_ROWS=/dev/null
+	line=$(sed 's/"time":"20[0-9]*/"time":"2001/' tests/tool/findings-v1.jsonl)
+	printf '%s\n' "${line:0:99}" "$line" >"$WORK/log"
+	none res check since 1h log "$WORK/log"
+	printf '%s\n' "$line" "${line:0:99}" >"$WORK/log"
+	refused 'log:2: The line is cut off' res check since 1h log "$WORK/log"
+}
+
 text_stays_text() {
 	sed 's/"host":"[^"]*"/"host":"a\\u001b[2J\\nb"/; s/"text":"/&\\u001b[2J\\n/' $SAMPLE >"$WORK/file"
 	run --from "$WORK/file" res check
@@ -165,6 +187,9 @@ check "MTUs that differ" cluster mtu mtu-mismatch 'MTU of 1024, and this end 409
 check "a receiver with nothing posted" cluster starving 'no-receives waited-for' 'node1 \(rank/1001\) has no receive'
 check "a stopped rank" cluster stopped 'peer-stopped waited-for'
 check "a dead host that has left no snapshot" cluster dead waited-for 'wait for 10.0.0.2\.'
+check "a stopped rank whose snapshot was taken late" stopped_rank_is_found_late
+check "the LIDs of two fabrics are not joined" fabrics_are_not_mixed
+check "a broken line of the log matters only in the time asked for" broken_line_matters_only_if_recent
 for fault in absent filtered earlier later; do
 	check "no peer is missing if its snapshot is $fault" cluster $fault ''
 done

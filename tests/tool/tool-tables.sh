@@ -52,6 +52,7 @@ prints_the_kernels_reason() {
 	refused '^Error: .*no raw format' -r res show qp link rxe0 lqpn 1
 	refused '^Error: .*no raw format' -r res show cq dev rxe0
 	refused '^Error: No such object' -r res show cq cqn 999999
+	refused '^Error: Raw rows can be selected only' -r res show cq cqe 5
 }
 
 applies_every_filter() {

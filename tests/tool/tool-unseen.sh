@@ -71,6 +71,13 @@ leak_says_why_no_holder_shows() {
 	done
 }
 
+unseen_daemon_is_no_leak() {
+	start open rxe0 orphan daemon setsid
+	local READER=(setpriv --bounding-set '-dac_read_search,-dac_override,-sys_ptrace')
+	refused 'whose leak cannot be told' res show ctx leak true
+	refused 'hide their state' res check kind leak
+}
+
 no_holders_reads_no_fdinfo() {
 	start open rxe0 orphan loader
 	trace openat --no-holders res show ctx
@@ -227,6 +234,7 @@ alone "so is a file that only a thread has" finds_the_files_of_a_thread
 alone "a file in a socket has a possible holder" finds_a_file_in_a_socket
 check "so has whatever a process is still closing in its exit" finds_a_process_stuck_in_its_exit
 check "a umad file is a holder" finds_a_umad_file
+alone "a daemon that cannot be inspected is not called a leak" unseen_daemon_is_no_leak
 alone "holders have a uid, a cgroup and an owner" holders_have_a_job_and_an_owner
 alone "a live owner's uid and cgroup are today's, for any reader" live_owner_is_followed
 alone "a cgroup's path holds under a subtree mount and in a namespace" paths_hold_wherever_one_looks_from

@@ -336,6 +336,14 @@ static void establish(char **args)
 	cm_expect(server->channel, RDMA_CM_EVENT_ESTABLISHED);
 }
 
+static void accept_one(char **args)
+{
+	struct rdma_cm_id *server = cm_expect(listener->channel, RDMA_CM_EVENT_CONNECT_REQUEST);
+
+	cm_accept(server);
+	cm_expect(server->channel, RDMA_CM_EVENT_ESTABLISHED);
+}
+
 static void reject(char **args)
 {
 	struct rdma_cm_id *client = send_request(args);
@@ -522,6 +530,7 @@ static const struct step {
 	{ "unlisten", 0, stop_listening },
 	{ "establish", 2, establish },		/* IP PORT of the last listener */
 	{ "reject", 2, reject },		/* likewise */
+	{ "accept", 0, accept_one },		/* from another process */
 	{ "knock", 3, knock },			/* IP PORT COUNT */
 	{ "fail", 0, fail },
 	{ "orphan", 1, hand_to_child },		/* the child's name */

@@ -234,7 +234,8 @@ static void begin_iw_close(struct rdma_cm_id *id, u8 side)
 {
 	if (rdma_restrack_cm_qp_failed(id))
 		begin_close(id, 0, REASON(QP_ERROR));
-	else
+	/* irdma does not report the failure if TCP has closed by then */
+	else if (id->device->ops.driver_id != RDMA_DRIVER_IRDMA)
 		begin_close(id, side, 0);
 }
 

@@ -239,13 +239,29 @@ void rdma_restrack_qp_failed(struct ib_qp *qp, enum rdma_nl_qp_cause cause)
 		cause = RDMA_NL_QP_CAUSE_PORT_DOWN;
 
 	scoped_guard(spinlock_irqsave, &priv->lock) {
-		if (priv->status.cause)
+		if (priv->status.cause || priv->status.closing)
 			return;
 		set_error(&priv->status, cause);
 	}
 	rdma_restrack_changed(qp->device, &qp->res);
 }
 EXPORT_SYMBOL(rdma_restrack_qp_failed);
+
+/*
+ * The context of @qp is being destroyed. Its objects go newest first, so work
+ * that is still in flight can lose its MR. That is no failure of the program.
+ */
+void rdma_restrack_qp_closing(struct ib_qp *qp)
+{
+	struct rdma_restrack_qp *priv = qp->res.qp;
+
+	if (!priv)
+		return;
+
+	scoped_guard(spinlock_irqsave, &priv->lock)
+		priv->status.closing = true;
+}
+EXPORT_SYMBOL(rdma_restrack_qp_closing);
 
 /**
  * rdma_restrack_qp_wr_failed() - record that a work request has put a QP in

@@ -21,6 +21,7 @@ struct rdma_addr;
 
 int rdma_restrack_qp_alloc(struct ib_qp *qp);
 void rdma_restrack_qp_free(struct ib_qp *qp);
+void rdma_restrack_qp_closing(struct ib_qp *qp);
 void rdma_restrack_qp_modified(struct ib_qp *qp, const struct ib_qp_attr *attr,
 			       int mask, bool cm_ended);
 void rdma_restrack_qp_event(struct ib_qp *qp, enum ib_event_type event);

@@ -55,6 +55,7 @@ enum {
  * @family: AF_INET, AF_INET6, AF_IB for GIDs, or 0
  * @state: the enum ib_qp_state that was last set by a modify or reported
  * @cause: the first error since the last reset, an enum rdma_nl_qp_cause, or 0
+ * @closing: its context is being destroyed, so a new error is not recorded
  * @cm_ended: the connection has ended, so the CM is the cause of a modify
  *	to the error state
  * @unacked: the QP was closed while it was resending data
@@ -87,6 +88,7 @@ struct rdma_restrack_qp_status {
 	u8 family;
 	u8 state;
 	u8 cause;
+	bool closing;
 	bool cm_ended;
 	bool unacked;
 	bool killing;

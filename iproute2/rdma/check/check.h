@@ -39,8 +39,14 @@ struct check {
 	void *seen_before, *seen;
 	/* One of them is new, so that another dump is needed to tell. */
 	bool unsettled;
+	/* By now_us(): when those that stand still will count as stuck, or 0 */
+	__u64 frozen_until;
 	/* Of the last dump: the rows that cost a query, and those that lack something */
 	size_t queried, withheld, truncated;
+	/* Likewise: the QPs whose driver would not show that they are stuck */
+	size_t unwatched;
+	/* And those that are in no table */
+	__u64 unlisted;
 };
 
 /* judge.c */
@@ -59,6 +65,8 @@ struct finding *check_explain(struct check *check, const struct rule *rule,
 /* look.c */
 int check_look(struct check *check);
 int check_now(struct check *check);
+bool check_has_gaps(const struct check *check);
+int check_report_gaps(struct check *check, bool empty);
 int check_report_unseen(struct check *check, bool empty);
 
 /* storage.c */

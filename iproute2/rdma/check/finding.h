@@ -42,7 +42,8 @@ enum severity { ERROR, WARNING };
 
 /* The format of the log and of snapshots */
 #define SAVED_VERSION 1
-#define DEFAULT_LOG "/var/log/rdma/findings.jsonl"
+#define LOG_DIR "/var/log/rdma"
+#define DEFAULT_LOG LOG_DIR "/findings.jsonl"
 
 struct rule;
 

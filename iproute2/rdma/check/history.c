@@ -9,6 +9,8 @@
 
 /* For how long a success excuses the refusals that follow it */
 #define SEARCH_US (10 * US_PER_S)
+/* How long before a reject the connection that crossed it can have been made */
+#define CROSS_US (2 * US_PER_S)
 /* For how long the failures of a job are put down to a death in it */
 #define DEATH_US (60 * US_PER_S)
 
@@ -49,7 +51,7 @@ static unsigned int excuses_of(int event, const struct res_row *row)
 		return BIT(LISTENS);
 	case RDMA_NL_CM_PHASE_ESTABLISHED:
 		role = res_row_number_or(row, RES_ATTR(RES_CM_ROLE), 0);
-		return role == RDMA_NL_CM_ROLE_ACTIVE ? BIT(CONNECTS) : 0;
+		return role == RDMA_NL_CM_ROLE_ACTIVE ? BIT(CONNECTS) : BIT(ACCEPTS);
 	default:
 		return 0;
 	}
@@ -85,8 +87,10 @@ static void note_failed_exit(struct history *history, const struct res_row *row)
 
 	if (process->pid == pid &&
 	    (res_row_number_or(row, RES_ATTR(RES_EXIT_CODE), 0) ||
-	     res_row_number_or(row, RES_ATTR(RES_EXIT_SIGNAL), 0) == SIGABRT))
+	     res_row_number_or(row, RES_ATTR(RES_EXIT_SIGNAL), 0) == SIGABRT)) {
 		process->event[CONNECTS] = 0;
+		process->event[ACCEPTS] = 0;
+	}
 }
 
 /* Call for each event, before its row is judged. */
@@ -130,7 +134,12 @@ bool history_excuses(const struct history *history, const struct finding *findin
 	const struct successes *process = &history->processes[finding->pid % WATCH_SLOTS];
 	enum excuse excuse = finding->rule->excuse;
 
-	if (process->pid != finding->pid || !process->event[excuse])
+	if (process->pid != finding->pid)
+		return false;
+	if (finding->rule->flags & MAY_CROSS && process->event[ACCEPTS] &&
+	    process->time[ACCEPTS] + CROSS_US >= finding->since)
+		return true;
+	if (!process->event[excuse])
 		return false;
 	if (process->event[excuse] > finding->event)
 		return true;

@@ -6,6 +6,7 @@
 #include <search.h>
 #include <sys/stat.h>
 
+#include "proc/sysfs.h"
 #include "check/check.h"
 
 #define SETTLE_US US_PER_S
@@ -16,8 +17,11 @@
 struct sighting {
 	const struct rule *rule;
 	__u64 dev_idx, id;
-	/* The value of the rule's rising field. It is no part of the key. */
-	__u64 value;
+	/*
+	 * The value of the rule's rising or frozen field, and the now_us() since
+	 * which it has had that. These are no part of the key.
+	 */
+	__u64 value, since;
 };
 
 struct look {
@@ -45,9 +49,24 @@ static const struct sighting *sight(struct check *check, struct sighting sightin
 	*now = sighting;
 	before = tfind(now, &check->seen_before, sighting_cmp);
 	check->unsettled |= !before;
+	now->since = before && (*before)->value == now->value ? (*before)->since : now_us();
 	if (*(struct sighting **)rd_need(tsearch(now, &check->seen, sighting_cmp)) != now)
 		free(now);
 	return before ? *before : NULL;
+}
+
+static bool has_frozen(struct check *check, const struct sighting *before, __u64 value)
+{
+	__u64 due = before->since + RES_STUCK_MS * US_PER_MS;
+
+	if (before->value != value)
+		return false;
+	if (due <= now_us())
+		return true;
+
+	if (due > check->frozen_until)
+		check->frozen_until = due;
+	return false;
 }
 
 /* Notes that @row fits @rule, and returns whether it did so in the last dump too. */
@@ -57,11 +76,54 @@ static bool has_settled(struct check *check, const struct rule *rule,
 	const struct res_field *id = res_query_id(row->query);
 	const struct sighting now = {
 		rule, row->dev_idx, number_of(row, id ? id->name : "pid"),
-		number_of(row, rule->rising)
+		number_of(row, rule->rising ? : rule->frozen)
 	};
 	const struct sighting *before = sight(check, now);
 
+	if (before && rule->frozen)
+		return has_frozen(check, before, now.value);
 	return before && (!rule->rising || now.value >= before->value + MIN_RISE);
+}
+
+static bool could_be_stuck_unseen(const struct res_row *row)
+{
+	if (!ROW_ATTR(row, RES_PROGRESS) || ROW_ATTR(row, RES_QP_IDLE) ||
+	    row->query->table != &res_qp_table || !res_qp_is_sending(row))
+		return false;
+
+	/* With no idle time it takes the PSNs to tell, and iWARP has none. */
+	return !ROW_ATTR(row, RES_QP_SQ_PENDING) ||
+	       (number_of(row, "sq-pending") &&
+		res_dev_is_iwarp(row->query->rd, row->dev_idx));
+}
+
+static bool may_be_leak(const struct res_row *row)
+{
+	struct res_value value;
+
+	return row->query->table == &res_ctx_table && res_is_leak(row) &&
+	       res_get(row, res_heir_fields, &value) == RES_UNCERTAIN;
+}
+
+/* Counts @row if it could hide a finding that the filters want. */
+static void count_gap(struct check *check, const struct res_row *row)
+{
+	struct res_row filtered;
+	size_t *count;
+
+	if (ROW_ATTR(row, RES_WITHHELD) ||
+	    (check->kinds & BIT(KIND_LEAK) && may_be_leak(row)))
+		count = &check->withheld;
+	else if (ROW_ATTR(row, RES_TRUNCATED))
+		count = &check->truncated;
+	else if (check->kinds & BIT(KIND_STUCK) && could_be_stuck_unseen(row))
+		count = &check->unwatched;
+	else
+		return;
+
+	filtered = *row;
+	filtered.query = &check->queries[check_table_of(row->query->table)];
+	*count += res_query_may_pass(&filtered, 0);
 }
 
 static int judge_row(struct res_sink *sink, const struct res_row *row)
@@ -70,20 +132,13 @@ static int judge_row(struct res_sink *sink, const struct res_row *row)
 	const struct rule *rule;
 	struct finding *known;
 	char note[NOTE_SIZE], *key;
-	struct res_row hidden;
 
 	if (check->observer)
 		check->observer->row(check->observer, row);
 
 	/* An older kernel queries the driver for each QP, unasked. */
 	check->queried += ROW_ATTR(row, RES_PROGRESS) || ROW_ATTR(row, RES_SQ_PSN);
-	if (ROW_ATTR(row, RES_WITHHELD) || ROW_ATTR(row, RES_TRUNCATED)) {
-		hidden = *row;
-		hidden.query = &check->queries[check_table_of(row->query->table)];
-		if (res_query_may_pass(&hidden, 0))
-			++*(ROW_ATTR(row, RES_WITHHELD) ? &check->withheld :
-			    &check->truncated);
-	}
+	count_gap(check, row);
 
 	rule = check_judge(check, row, POLL, note);
 	if (!rule || rule->flags & check->ignored ||
@@ -104,7 +159,7 @@ static int judge_row(struct res_sink *sink, const struct res_row *row)
 /* A device that is being removed has no index. A new one may take its name. */
 static __u64 inode_of_dev(const char *name)
 {
-	char *path = rd_format("/sys/class/infiniband/%s", name);
+	char *path = rd_format(SYSFS_RDMA "/%s", name);
 	struct stat st = {};
 
 	lstat(path, &st);
@@ -121,6 +176,7 @@ static int judge_holders(char *dev, void *data)
 
 	res_query_init(&query, look->check->rd, &res_holders_table);
 	query.completes = true;
+	query.devs_may_go = true;
 	/* Each removal takes a moment, even if nobody holds it up. */
 	query.quiet = !sight(look->check, removal);
 	err = res_query_add(&query, res_query_field(&query, "dev"), dev, false) ? :
@@ -142,7 +198,9 @@ static int judge_table(struct look *look, int table)
 
 	res_query_init(&query, check->rd, check->queries[table].table);
 	query.diag = true;
+	query.hidden = true;
 	query.completes = true;
+	query.devs_may_go = true;
 	query.progress = true;
 	/* Spare the driver the queries of other devices and other processes. */
 	if (table != CHECK_CM_ID)
@@ -153,6 +211,16 @@ static int judge_table(struct look *look, int table)
 		check_storage(&query, &look->sink);
 	res_query_free(&query);
 	return err;
+}
+
+/* Whether the filters leave any finding about a QP */
+static bool judges_qps(const struct check *check)
+{
+	const struct rule *rule = qp_rules;
+
+	while (rule->when && !(check->kinds & BIT(rule->kind)))
+		rule++;
+	return rule->when && check->tables & BIT(CHECK_QP);
 }
 
 /* Dumps the tables once, and replaces the findings of @check. */
@@ -166,13 +234,17 @@ int check_look(struct check *check)
 	check->seen_before = check->seen;
 	check->seen = NULL;
 	check->unsettled = false;
+	check->frozen_until = 0;
 	check->queried = 0;
 	check->withheld = 0;
 	check->truncated = 0;
+	check->unwatched = 0;
 
 	for (table = 0; table < CHECK_TABLES; table++)
 		if (check->tables & BIT(table))
 			err = judge_table(&look, table) ? : err;
+	check->unlisted = judges_qps(check) ?
+			  res_count_unlisted(&check->queries[CHECK_QP], "qp") : 0;
 
 	if (check->observer)
 		check->observer->end(check->observer);
@@ -183,16 +255,25 @@ int check_look(struct check *check)
 	return err;
 }
 
-/* Finds what is wrong now. That takes a second dump if anything may be passing. */
+static int look_at(struct check *check, __u64 time)
+{
+	sleep_until(time);
+	return talk_report(rd_read_devs(check->rd)) ? : check_look(check);
+}
+
+/*
+ * Finds what is wrong now. That takes a second dump if anything may be passing,
+ * and a third if something has stood still between those two.
+ */
 int check_now(struct check *check)
 {
 	int err = check_look(check);
 
-	if (err || !check->unsettled)
-		return err;
-
-	sleep_until(now_us() + SETTLE_US);
-	return talk_report(rd_read_devs(check->rd)) ? : check_look(check);
+	if (!err && check->unsettled)
+		err = look_at(check, now_us() + SETTLE_US);
+	if (!err && check->frozen_until)
+		err = look_at(check, check->frozen_until);
+	return err;
 }
 
 /* Returns an error unless only those kinds are wanted that have their facts there. */
@@ -214,45 +295,41 @@ static int report_stock_kernel(const struct check *check, bool empty)
 	return check->kinds & ~known ? -EOPNOTSUPP : 0;
 }
 
-/* Whether the filters leave any finding about a QP */
-static bool judges_qps(const struct check *check)
+/* Whether the last dump has met objects that it could not judge */
+bool check_has_gaps(const struct check *check)
 {
-	const struct rule *rule = qp_rules;
+	return check->withheld || check->truncated || check->unwatched || check->unlisted;
+}
 
-	while (rule->when && !(check->kinds & BIT(rule->kind)))
-		rule++;
-	return rule->when && check->tables & BIT(CHECK_QP);
+/* Says which those were. That is an error if the answer is @empty. */
+int check_report_gaps(struct check *check, bool empty)
+{
+	const char *level = empty ? "Error" : "Warning";
+
+	if (check->withheld)
+		pr_err("%s: %zu objects hide their state from this user. Run this as root, or filter by uid or job.\n",
+		       level, check->withheld);
+	if (check->truncated)
+		pr_err("%s: %zu rows are incomplete. \"%s -d resource show qp truncated true\" has the errors of the driver.\n",
+		       level, check->truncated, check->rd->filename);
+	if (check->unwatched)
+		pr_err("%s: The driver of %zu QPs does not show whether they are stuck. Add \"not kind stuck\" to ask about the rest.\n",
+		       level, check->unwatched);
+	if (check->unlisted)
+		pr_err("%s: %llu QPs were made through the driver's own interface, such as DEVX, and cannot be checked.\n",
+		       level, check->unlisted);
+	return check_has_gaps(check) ? -ENODATA : 0;
 }
 
 /* Says what could not be judged. That is an error if the answer is @empty. */
 int check_report_unseen(struct check *check, bool empty)
 {
-	const char *level = empty ? "Error" : "Warning";
 	int table, err = 0;
-	__u64 unlisted;
 
 	for (table = 0; table < CHECK_TABLES; table++)
 		err = res_query_report_skipped(&check->queries[table], empty) ? : err;
 
 	if (!res_kernel_has_diag(check->rd))
 		return report_stock_kernel(check, empty) ? : err;
-	if (check->withheld) {
-		pr_err("%s: %zu objects hide their state from this user. Run this as root, or filter by uid or job.\n",
-		       level, check->withheld);
-		err = -EACCES;
-	}
-	if (check->truncated) {
-		pr_err("%s: %zu rows are incomplete. \"%s -d resource show qp truncated true\" has the errors of the driver.\n",
-		       level, check->truncated, check->rd->filename);
-		err = -ENODATA;
-	}
-
-	unlisted = judges_qps(check) ?
-		   res_count_unlisted(&check->queries[CHECK_QP], "qp") : 0;
-	if (unlisted) {
-		pr_err("%s: %llu QPs were made through the driver's own interface, such as DEVX, and cannot be checked.\n",
-		       level, unlisted);
-		err = -ENODATA;
-	}
-	return err;
+	return check_report_gaps(check, empty) ? : err;
 }

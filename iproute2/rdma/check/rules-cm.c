@@ -48,6 +48,9 @@ static bool is_from_sysfs(const struct res_row *row, char *note)
 static const char no_listener[] =
 	"Nothing listens on {dst-addr}. Start the server, or check its address and "
 	"port.";
+static const char refused[] =
+	"Nothing listens on {dst-addr}, or TCP was reset. Start the server, or check its "
+	"address and port, and look for a firewall.";
 static const char no_answer[] =
 	"{failed-dst-addr|dst-addr|The peer} has not answered. Check that it is up, "
 	"the network, and the backlog of its listener.";
@@ -74,12 +77,15 @@ const struct rule cm_id_rules[] = {
 	     "The {failed-call} on {failed-src-addr|src-addr|its address} was refused: "
 	     "{errno}. Check the address."),
 
-	{ KIND_CONNECT_FAILED, POLL | CHANGE, "phase rejected reason rejected-by-peer",
+	{ KIND_CONNECT_FAILED, POLL | SETTLE | CHANGE | MAY_CROSS,
+	  "phase rejected reason rejected-by-peer",
 	  "{dst-addr} has rejected the connection[ with {reject-code}]. See the "
-	  "server's log and its access lists.",
+	  "server's log, its access lists, and the address that it listens on.",
 	  .excuse = CONNECTS },
-	CALL("no-listener,refused", CONNECTS, no_listener),
-	CONNECT("no-listener,refused", CONNECTS, no_listener),
+	CALL("no-listener", CONNECTS, no_listener),
+	CONNECT("no-listener", CONNECTS, no_listener),
+	CALL("refused", CONNECTS, refused),
+	CONNECT("refused", CONNECTS, refused),
 	CALL("timeout,unreachable", CONNECTS, no_answer),
 	CONNECT("timeout,unreachable", CONNECTS, no_answer),
 	CALL("no-route,no-device,no-address", HAS_ADDRESS, no_route),

@@ -100,8 +100,8 @@ static bool died_of_fault(const struct res_row *row, char *note)
 const struct rule ctx_rules[] = {
 	{ KIND_LEAK, POLL | SETTLE, "leak true",
 	  "It pins {mr-pinned}, although its creator has ended[ with the code "
-	  "{exit-code}][ by signal {exit-signal}]. End its holder {holders}[ or "
-	  "{possible-holders}], or stop that from inheriting the file." },
+	  "{exit-code}][ by signal {exit-signal}]. Its holder {holders}[ or "
+	  "{possible-holders}] keeps it open. End that, unless it uses the context." },
 	{ KIND_CRASHED, CHANGE, "exit-signal 1-",
 	  "It has died of signal {exit-signal}. Look for its core dump.",
 	  .test = died_of_fault },

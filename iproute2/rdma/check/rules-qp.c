@@ -44,6 +44,12 @@ static bool is_stuck(const struct res_row *row, char *note)
 	return res_qp_is_stuck(row);
 }
 
+/* mlx5 says what a QP waits for, but not for how long. */
+static bool has_no_idle_time(const struct res_row *row, char *note)
+{
+	return !ROW_ATTR(row, RES_QP_IDLE);
+}
+
 /*
  * To find a peer takes another dump, so first see whether any process is stopped.
  * A job that is suspended as a whole waits for nobody.
@@ -149,6 +155,10 @@ const struct rule qp_rules[] = {
 	  "{dst-addr|LID dlid|Its peer} has acknowledged nothing for {idle}. Check that "
 	  "the peer lives, the network, and the MTU along the path.",
 	  .test = is_stuck },
+	{ KIND_STUCK, POLL | SETTLE, "waiting ack,receiver sq-psn 0-",
+	  "Its sends to {dst-addr|LID dlid|its peer} have stood still for seconds. Check "
+	  "that the peer lives and posts receives, and the network.",
+	  .test = has_no_idle_time, .frozen = "sq-psn" },
 	{ KIND_LOSSY, POLL | SETTLE, "retransmits 10-",
 	  "It has resent {retransmits} times to {dst-addr|LID dlid|its peer}, and goes "
 	  "on. Look for drops along the path.",

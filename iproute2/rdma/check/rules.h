@@ -21,6 +21,8 @@ enum rule_flag {
 	SETTLE = 1 << 3,
 	/* It is a finding only if others of its job fail after it. */
 	IF_OTHERS_FAIL = 1 << 4,
+	/* If two processes connect to each other at once, one of them rejects. */
+	MAY_CROSS = 1 << 5,
 };
 
 /*
@@ -37,6 +39,8 @@ enum excuse {
 	LISTENS,
 	/* It goes on to connect, to that server or to another address of it. */
 	CONNECTS,
+	/* For MAY_CROSS: it accepts a connection, just before or after. */
+	ACCEPTS,
 	/* It can use another address, or could just before. */
 	HAS_ADDRESS,
 	EXCUSES
@@ -64,6 +68,8 @@ struct rule {
 	bool (*test)(const struct res_row *row, char *note);
 	/* With SETTLE: a field that must have risen from one dump to the next */
 	const char *rising;
+	/* With SETTLE: a field that must have stood still for RES_STUCK_MS */
+	const char *frozen;
 };
 
 /* Each ends with an empty entry. */

@@ -263,6 +263,7 @@ static void poll_tables(struct watch *watch)
 	/* An error is printed, and the next dump may do better. */
 	if (!talk_report(rd_read_devs(rd)))
 		check_look(check);
+	watch->warned = watch->warned || check_report_gaps(check, false);
 
 	period = (clock_us(CLOCK_PROCESS_CPUTIME_ID) - start) * POLL_SHARE;
 	period = later(POLL_US, later(period, check->queried * QUERY_US));

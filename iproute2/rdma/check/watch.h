@@ -48,6 +48,8 @@ struct watch {
 	void (*report)(struct watch *watch, const struct finding *finding);
 	/* report() sets this to end the monitor. */
 	bool done;
+	/* It has said that some objects cannot be judged. */
+	bool warned;
 	struct history history;
 	/* Findings that may yet be excused, and those that have been reported lately */
 	struct findings waiting, recent;

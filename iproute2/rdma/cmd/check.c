@@ -132,7 +132,8 @@ int res_check(struct rd *rd)
 		return help(rd);
 
 	check_init(&request.check, rd);
-	err = res_parse_pairs(rd, parse_pair, &request) ? : run(&request);
+	err = res_parse_pairs(rd, parse_pair, &request) ? :
+	      res_check_no_query(&request.check.queries[CHECK_CTX]) ? : run(&request);
 	check_free(&request.check);
 	return err;
 }

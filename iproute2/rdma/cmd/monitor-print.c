@@ -120,14 +120,6 @@ static int print_row(struct res_sink *sink, const struct res_row *row)
 }
 
 /* Events also come for the objects that a dump lists only on request. */
-static bool is_hidden(const struct res_row *row)
-{
-	const struct res_query *query = row->query;
-
-	return query->table->is_hidden && query->table->is_hidden(row) &&
-	       !res_query_wants_hidden(query);
-}
-
 static bool has_skipped(const struct res_query *query)
 {
 	size_t i, state;
@@ -145,7 +137,7 @@ void monitor_emit(struct monitor *mon, int event, const struct res_row *row)
 	__u64 time;
 
 	if (mon->done || !(mon->tables & 1 << (row->query - mon->queries)) ||
-	    !(mon->events & 1 << event) || is_hidden(row))
+	    !(mon->events & 1 << event) || res_row_is_hidden(row))
 		return;
 
 	mon->event = event;

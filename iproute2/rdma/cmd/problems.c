@@ -68,7 +68,8 @@ static int res_problems(struct rd *rd)
 
 	watch_init(watch, rd);
 	watch->report = print_finding;
-	err = res_parse_pairs(rd, parse_pair, problems);
+	err = res_parse_pairs(rd, parse_pair, problems) ? :
+	      res_check_no_query(&watch->check.queries[CHECK_CTX]);
 	if (!err && check_check_devs(&watch->check))
 		pr_err("Warning: There is no such device now, but one may come.\n");
 	if (!err)

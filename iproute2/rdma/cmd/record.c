@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <stdio_ext.h>
+#include <sys/stat.h>
 
 #include "check/series.h"
 #include "cmd/monitor.h"
@@ -117,6 +118,9 @@ static int parse_pair(void *data, const char *key, const char *arg, bool negated
 static int run(struct recorder *recorder)
 {
 	int out = dup(STDOUT_FILENO), was_json = json, was_pretty = pretty, err;
+
+	if (!strcmp(recorder->log, DEFAULT_LOG))
+		mkdir(LOG_DIR, 0750);
 
 	json = 1;
 	pretty = 0;

@@ -95,7 +95,9 @@ static int save_table(struct saver *saver, struct res_query *query)
 	int err;
 
 	query->diag = true;
+	query->hidden = true;
 	query->completes = true;
+	query->devs_may_go = true;
 	query->progress = true;
 	query->unprinted = RES_SECRET | RES_UNSAVED;
 	err = res_query_run(query, res_order_sink(query, &saver->sink));
@@ -117,13 +119,14 @@ static int save(struct saver *saver)
 	if (err)
 		return err;
 
-	err = check_now(check);
 	save_header(saver, diag);
 	save_ports(saver);
 	for (i = 0; i < TABLES; i++)
 		if (saver->tables & BIT(i))
 			err = save_table(saver, &saver->queries[i]) ? : err;
 
+	/* This can take seconds, which must not part the QPs of several hosts. */
+	err = check_now(check) ? : err;
 	list_for_each_entry(finding, &check->found.list, list) {
 		begin_line("finding");
 		finding_print_json(finding);
@@ -135,8 +138,7 @@ static int save(struct saver *saver)
 	jsonw_u64_field(get_json_writer(), "lines", saver->lines);
 	jsonw_bool_field(get_json_writer(), "all-qps", !saver->lacks_qps);
 	jsonw_bool_field(get_json_writer(), "all-findings",
-			 !err && diag && check->tables && !check->withheld &&
-			 !check->truncated);
+			 !err && diag && check->tables && !check_has_gaps(check));
 	end_line(saver);
 
 	if (!diag)

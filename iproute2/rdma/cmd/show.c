@@ -27,6 +27,23 @@ struct res_sink *res_order_sink(struct res_query *query, struct res_sink *sink)
 	       sink;
 }
 
+/* A raw row has no fields, so only the request itself can select it. */
+static int check_raw_filters(const struct res_query *query)
+{
+	const struct res_filter *filter;
+
+	for (filter = query->filters; filter < query->filters + query->count; filter++) {
+		if (!query->raw || res_filter_is_link(filter) ||
+		    (filter->field->flags & RES_ID && !filter->negated &&
+		     filter_is_one_number(&filter->value)))
+			continue;
+
+		pr_err("Error: Raw rows can be selected only by their device, or by one id.\n");
+		return -EINVAL;
+	}
+	return 0;
+}
+
 static int show(struct res_query *query)
 {
 	int err;
@@ -34,6 +51,10 @@ static int show(struct res_query *query)
 	query->raw = res_get_command(query->table->command, query->rd) !=
 		     query->table->command;
 	err = res_check_no_holders(query) ? : res_check_no_query(query);
+	if (err)
+		return err;
+
+	err = check_raw_filters(query);
 	if (err)
 		return err;
 

@@ -44,6 +44,8 @@ struct top {
 	/* The connected QPs of this round, and those of them that are sampled */
 	size_t connected, taken;
 	struct res_saved *rows[SAMPLES];
+	/* The QPs that are in no table */
+	__u64 unlisted;
 	/* Where this round's share of the rest begins, and how many it has taken */
 	size_t turn, turn_taken;
 	/* The QPs that were stuck or busy in the last round, which are sampled again */
@@ -273,7 +275,13 @@ static void put_table(const void *data)
 		put_str(" of ");
 	}
 	put_dec(top->connected);
-	put_str(" connected QPs\n");
+	put_str(" connected QPs");
+	if (top->unlisted) {
+		put_str(", and ");
+		put_dec(top->unlisted);
+		put_str(" that cannot be seen");
+	}
+	put_char('\n');
 
 	res_query_init(&query, top->qps.rd, &table);
 	query.priv = top;
@@ -345,7 +353,9 @@ static int one_round(struct top *top)
 	qps->no_query = true;
 	err = res_query_run(qps, &top->sink);
 	qps->no_query = false;
-	if (top->turn >= top->connected || top->taken == top->connected)
+	top->unlisted = res_count_unlisted(qps, "qp");
+	/* If there was room for more, all have had their turn. */
+	if (top->turn >= top->connected || top->turn_taken < SAMPLES - top->notable_count)
 		top->turn = 0;
 
 	res_sample_qps(qps, top->rows, top->taken);
@@ -461,6 +471,7 @@ int res_top(struct rd *rd)
 
 	res_query_init(&top.qps, rd, &res_qp_table);
 	top.qps.diag = true;
+	top.qps.hidden = true;
 	top.qps.progress = true;
 	err = parse(&top, rd) ? : run(&top);
 	idset_clear(&top.notable);

@@ -112,6 +112,7 @@ extern const struct res_field res_cq_progress_fields[], res_srq_progress_fields[
 
 bool res_qp_state(const struct res_row *row, __u64 *state);
 bool res_qp_is_sending(const struct res_row *row);
+#define RES_STUCK_MS 3000
 bool res_qp_is_stuck(const struct res_row *row);
 
 /* rate.c */

@@ -372,6 +372,14 @@ const struct res_field res_holder_fields[] = {
 	{}
 };
 
+static bool owner_has_failed(const struct res_row *row)
+{
+	__u64 code = 0;
+
+	res_row_number(row, RES_ATTR(RES_EXIT_CODE), &code);
+	return code || ROW_ATTR(row, RES_EXIT_SIGNAL);
+}
+
 /*
  * A daemon detaches by forking, and starting a session in the child, while its
  * parent exits with success. An unrelated process that was handed the file
@@ -379,11 +387,10 @@ const struct res_field res_holder_fields[] = {
  */
 static bool has_detached(const struct res_row *row, __u32 pid)
 {
-	__u64 code = 0, creator, session, age;
+	__u64 creator, session, age;
 	pid_t own = getsid(pid);
 
-	res_row_number(row, RES_ATTR(RES_EXIT_CODE), &code);
-	if (code || ROW_ATTR(row, RES_EXIT_SIGNAL) || own <= 0 || !task_proc_is_ours() ||
+	if (owner_has_failed(row) || own <= 0 || !task_proc_is_ours() ||
 	    !res_row_number(row, RES_ATTR(RES_CREATOR_PID), &creator) ||
 	    !res_row_number(row, RES_ATTR(RES_CREATOR_SID), &session) ||
 	    !res_row_number(row, RES_ATTR(RES_AGE), &age))
@@ -408,6 +415,11 @@ static enum res_state get_heir(const struct res_row *row, const struct res_field
 		if (has_detached(row, value->num))
 			return RES_FOUND;
 	}
+
+	/* A holder that we may not inspect could be a daemon. */
+	if (leak && !leak->sure.count && leak->unseen & ~UNSEEN_IN_FLIGHT &&
+	    !owner_has_failed(row))
+		return RES_UNCERTAIN;
 	return RES_NONE;
 }
 

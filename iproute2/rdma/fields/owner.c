@@ -271,10 +271,7 @@ const struct res_field res_ctxn_fields[] = {
 	{}
 };
 
-/*
- * A leak's plain row has it at the end, as after the pdn it would be in the
- * pid's column.
- */
+/* The plain row of a leak has it all the same. */
 const struct res_field res_late_ctxn_fields[] = {
 	{ "ctxn", &res_type_number, RES_PLAIN, .attr = RES_ATTR(RES_CTXN),
 	  .flags = RES_UNLISTED, .shown = res_shown_if_leak },

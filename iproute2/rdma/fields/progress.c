@@ -5,7 +5,6 @@
 
 #include "fields/fields.h"
 
-#define STUCK_MS 3000
 #define FLAGS (RES_STATS | RES_PROGRESS | RES_DIAG | RES_QUERIED)
 
 static enum res_state get_progress(const struct res_row *row,
@@ -33,7 +32,7 @@ bool res_qp_is_stuck(const struct res_row *row)
 	__u64 idle;
 
 	return ROW_ATTR(row, RES_QP_WAITING) &&
-	       res_row_number(row, RES_ATTR(RES_QP_IDLE), &idle) && idle >= STUCK_MS;
+	       res_row_number(row, RES_ATTR(RES_QP_IDLE), &idle) && idle >= RES_STUCK_MS;
 }
 
 /* Gets the state that the driver reports, or else the last that the kernel knows. */

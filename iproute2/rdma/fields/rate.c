@@ -19,6 +19,8 @@
 #define MIN_PACKET_BITS (64 * 8)
 /* A QP that has been idle this long is not worth a sample. */
 #define IDLE_MS 1000
+/* From enum rdma_driver_id */
+#define DRIVER_IRDMA 9
 
 enum { TX_PPS, RX_PPS, TX_RATE, RX_RATE, RATES };
 
@@ -41,8 +43,8 @@ const struct res_field res_rate_fields[RATES + 1] = {
 	  .get = get_sampled,
 	  .help = "The packets a second that it sends, from two samples of sq-psn a "
 		  "tenth of a second apart. That works on any kernel. Left out on "
-		  "iWARP, which has no PSNs, and if the PSN could have wrapped "
-		  "between the samples." },
+		  "iWARP and irdma, whose PSNs do not move, and if the PSN could have "
+		  "wrapped between the samples." },
 	[RX_PPS] = { "rx-pps", &res_type_number, RES_ALWAYS, .flags = FLAGS,
 	  .get = get_sampled,
 	  .help = "The same for the packets that it receives." },
@@ -70,9 +72,10 @@ struct sampler {
 	struct sample *first;
 	struct res_saved **saved;
 	__u32 serial;
-	/* The last link, and the longest time in which its PSNs cannot wrap */
+	/* The last link, and the longest time between two useful samples of a PSN */
 	__u32 dev_idx, port;
 	__u64 safe_us;
+	bool knows_link;
 };
 
 static void read_counters(const struct res_row *row, struct sample *sample)
@@ -93,18 +96,40 @@ static void read_counters(const struct res_row *row, struct sample *sample)
 		sample->has &= ~(BIT(TX_PPS) | BIT(RX_PPS));
 }
 
+static int driver_cb(const struct nlmsghdr *nlh, void *driver)
+{
+	const struct nlattr *attr;
+
+	mnl_attr_for_each(attr, nlh, 0)
+		if (mnl_attr_get_type(attr) == RES_ATTR(UVERBS_DRIVER_ID))
+			*(__u32 *)driver = mnl_attr_get_u32(attr);
+	return MNL_CB_OK;
+}
+
+/* A query of irdma gives the PSNs that the QP was connected with. */
+static bool is_irdma(struct rd *rd, __u32 dev_idx)
+{
+	__u32 seq, driver = 0;
+
+	rd_prepare_msg(rd, RDMA_NLDEV_CMD_GET_CHARDEV, &seq, NLM_F_REQUEST | NLM_F_ACK);
+	mnl_attr_put_u32(rd->nlh, RES_ATTR(DEV_INDEX), dev_idx);
+	mnl_attr_put_strz(rd->nlh, RES_ATTR(CHARDEV_TYPE), "uverbs");
+	return !talk(rd->nlh, driver_cb, &driver) && driver == DRIVER_IRDMA;
+}
+
 static __u64 safe_time(struct sampler *sampler, const struct res_row *row)
 {
 	double pps;
 
-	if (sampler->safe_us && sampler->dev_idx == row->dev_idx &&
+	if (sampler->knows_link && sampler->dev_idx == row->dev_idx &&
 	    sampler->port == row->port)
 		return sampler->safe_us;
 
 	pps = sysfs_port_number(row->dev_name, row->port, "rate") * 1e9 / MIN_PACKET_BITS;
 	sampler->dev_idx = row->dev_idx;
 	sampler->port = row->port;
-	sampler->safe_us =
+	sampler->knows_link = true;
+	sampler->safe_us = is_irdma(row->query->rd, row->dev_idx) ? 0 :
 		MAX_PSN_STEP / (pps && pps < MAX_PPS ? pps : MAX_PPS) * US_PER_S;
 	return sampler->safe_us;
 }

@@ -30,13 +30,19 @@ static bool is_one_value(const struct res_filter *filter)
 	return !filter->negated && filter_is_one_number(&filter->value);
 }
 
+/* A lookup finds one object, but each port has a QP0 and a QP1 of its own. */
+static bool is_on_each_port(const struct res_filter *id)
+{
+	return id->field->attr == RES_ATTR(RES_LQPN) && id->value.items->min <= 1;
+}
+
 static const struct res_filter *id_filter(const struct res_query *query)
 {
 	const struct res_filter *filter;
 
 	for (filter = query->filters; filter < query->filters + query->count; filter++)
 		if (filter->field->flags & RES_ID && is_one_value(filter))
-			return filter;
+			return is_on_each_port(filter) && !query->raw ? NULL : filter;
 	return NULL;
 }
 
@@ -198,7 +204,7 @@ static int outcome(const struct fetch *fetch, int err)
 	 * The monitor need not list a device that has gone: it gets the "del"
 	 * events. Nor is anything left there to check or to save.
 	 */
-	if (err && (fetch->query->for_monitor || fetch->query->completes) &&
+	if (err && (fetch->query->for_monitor || fetch->query->devs_may_go) &&
 	    !strcmp(talk_reason() ? : "", "No such device"))
 		return 0;
 	if (err && fetch->query->quiet)
@@ -214,8 +220,10 @@ static int outcome(const struct fetch *fetch, int err)
  */
 static bool old_kernel_may_have_it(const struct fetch *fetch, int err)
 {
+	if (err == -EPERM)
+		return false;
 	if (fetch->id->field->attr == RES_ATTR(RES_LQPN))
-		return err != -ENOENT || fetch->id->value.items->min <= 1;
+		return err != -ENOENT || is_on_each_port(fetch->id);
 	return err != -ENOENT && !fetch->query->raw;
 }
 

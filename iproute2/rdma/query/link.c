@@ -7,6 +7,7 @@
  */
 
 #include <dirent.h>
+#include <net/if.h>
 
 #include "proc/sysfs.h"
 #include "query/query.h"
@@ -223,6 +224,20 @@ bool res_link_wanted(const struct res_query *query, const char *dev_name)
 	return true;
 }
 
+/* After "unshare -n", sysfs still shows the devices of the old net namespace. */
+static bool sysfs_is_ours(void)
+{
+	DIR *netdevs = opendir("/sys/class/net");
+	const struct dirent *netdev;
+	bool ours = true;
+
+	while (netdevs && ours && (netdev = readdir(netdevs)))
+		ours = netdev->d_type != DT_LNK || if_nametoindex(netdev->d_name);
+	if (netdevs)
+		closedir(netdevs);
+	return ours;
+}
+
 /*
  * Netlink stops listing a device when its removal begins, and sysfs only when the
  * removal is over. In between, only a dump of all cm_ids still has rows of it.
@@ -240,7 +255,7 @@ bool res_dev_is_being_removed(struct rd *rd, const char *name)
 			return false;
 
 	snprintf(path, sizeof(path), SYSFS_RDMA "/%s", name);
-	return !access(path, F_OK);
+	return !access(path, F_OK) && sysfs_is_ours();
 }
 
 /*

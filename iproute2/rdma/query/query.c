@@ -148,7 +148,7 @@ bool res_query_wants_hidden(const struct res_query *query)
 {
 	const struct res_table *table = query->table;
 
-	return query->rd->show_driver_details ||
+	return query->hidden || query->rd->show_driver_details ||
 	       (table->wants_hidden && table->wants_hidden(query));
 }
 
@@ -160,6 +160,15 @@ bool res_query_wants_progress(const struct res_query *query)
 		return false;
 	return query->progress || query->rd->show_stats ||
 	       res_query_uses(query, RES_STATS);
+}
+
+/* For rows that did not come from a dump, where the kernel leaves these out */
+bool res_row_is_hidden(const struct res_row *row)
+{
+	const struct res_query *query = row->query;
+
+	return query->table->is_hidden && query->table->is_hidden(row) &&
+	       !res_query_wants_hidden(query);
 }
 
 int res_query_add(struct res_query *query, const struct res_field *field, const char *arg,

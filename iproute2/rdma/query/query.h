@@ -141,6 +141,8 @@ struct res_query {
 	 * device.
 	 */
 	bool all_listeners;
+	/* Also list the objects that the kernel lists only on request, as -dd does. */
+	bool hidden;
 	/* Ask for the RES_DIAG fields even if they are not printed. */
 	bool diag;
 	/*
@@ -148,6 +150,8 @@ struct res_query {
 	 * The caller then says what is still missing.
 	 */
 	bool completes;
+	/* It is no error if a device goes, or a removal ends, while the query runs. */
+	bool devs_may_go;
 	/* Leave the driver alone, as with --no-query. */
 	bool no_query;
 	/* Ask for RES_COOKIE, which a request to break a connection needs. */
@@ -206,6 +210,7 @@ void res_query_free(struct res_query *query);
 bool res_query_uses(const struct res_query *query, enum res_flag flag);
 bool res_query_needs_holders(const struct res_query *query);
 bool res_query_wants_hidden(const struct res_query *query);
+bool res_row_is_hidden(const struct res_row *row);
 bool res_query_wants_progress(const struct res_query *query);
 const struct res_field *res_query_field(const struct res_query *query, const char *name);
 const struct res_field *res_query_id(const struct res_query *query);

@@ -85,8 +85,11 @@ static void add_port(struct cluster *cluster, __u32 host, json_object *port)
 	add(&cluster->ports, key, lid)->iwarp = iwarp;
 	cluster->has_iwarp |= iwarp;
 
-	if (lid)
+	/* A port that is down has the permissive LID. */
+	if (lid && lid != UINT16_MAX) {
+		cluster->lids_repeat |= !!find(&cluster->addrs, qp_end_lid(lid));
 		add_address(cluster, host, qp_end_lid(lid));
+	}
 	for (i = 0; (element = member_element(port, "gids", i)); i++)
 		add_text(cluster, host, member_string(element, "gid"));
 	for (i = 0; (element = member_element(port, "addrs", i)); i++)

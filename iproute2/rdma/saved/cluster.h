@@ -25,6 +25,8 @@ struct cluster {
 	struct snapshots *all;
 	struct qp_ends ends;
 	struct cluster_qp *qps;
+	/* Two ports have one LID, so there are several fabrics, and a LID names no host. */
+	bool lids_repeat;
 
 	/* The rest is for cluster.c. */
 	struct res_query qp_query, cm_id_query;
@@ -42,6 +44,6 @@ bool cluster_is_stopped(struct cluster *cluster, __u32 host, __u32 pid);
 void cluster_free(struct cluster *cluster);
 
 /* join.c */
-void cluster_check(struct check *check);
+size_t cluster_check(struct check *check);
 
 #endif /* _RDMA_TOOL_SAVED_CLUSTER_H_ */

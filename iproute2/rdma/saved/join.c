@@ -182,6 +182,9 @@ static bool judge_pair(struct join *join, const struct qp_end *end,
 		report(join, KIND_MTU_MISMATCH, end, peer->host, peer, text);
 	}
 
+	if (theirs->state == QPS_ERR && !was_connected(join, end, peer->host))
+		return false;
+
 	if (theirs->state == QPS_ERR)
 		report(join, KIND_PEER_FAILED, end, peer->host, peer,
 		       "is in the error state. See its cause there.");
@@ -208,11 +211,15 @@ static bool judge_end(struct join *join, const struct qp_end *end, __u32 host,
 		*peer = other;
 		return judge_pair(join, end, other);
 	case PEER_TAKEN:
+		if (!was_connected(join, end, host))
+			return false;
+
 		report(join, KIND_PEER_MISMATCH, end, host, other,
 		       "is connected to another QP. Check how the program exchanges QP numbers.");
 		return true;
 	case PEER_MISSING:
-		if (!join->cluster.all->list[host].all_qps)
+		if (!join->cluster.all->list[host].all_qps ||
+		    !was_connected(join, end, host))
 			return false;
 
 		report(join, KIND_PEER_MISSING, end, host, NULL,
@@ -221,6 +228,11 @@ static bool judge_end(struct join *join, const struct qp_end *end, __u32 host,
 	default:
 		return false;
 	}
+}
+
+static bool is_lid(const struct in6_addr *addr)
+{
+	return addr->s6_addr32[0] == qp_end_lid(0).s6_addr32[0];
 }
 
 static void report_most(struct join *join)
@@ -237,7 +249,7 @@ static void report_most(struct join *join)
 	else if (IN6_IS_ADDR_V4MAPPED(&most->addr))
 		name = rd_strdup(inet_ntop(AF_INET, &most->addr.s6_addr32[3], addr,
 					   sizeof(addr)));
-	else if (most->addr.s6_addr32[0] == qp_end_lid(0).s6_addr32[0])
+	else if (is_lid(&most->addr))
 		name = rd_format("LID %u", ntohl(most->addr.s6_addr32[3]));
 	else
 		name = rd_strdup(inet_ntop(AF_INET6, &most->addr, addr, sizeof(addr)));
@@ -253,12 +265,12 @@ static void report_most(struct join *join)
 	free(owner);
 }
 
-/* Adds the findings that need both ends of a QP. */
-void cluster_check(struct check *check)
+/* Adds the findings that need both ends of a QP. Returns how many QPs it had to skip. */
+size_t cluster_check(struct check *check)
 {
 	struct join join = { check, .last_waiter = NO_HOST };
 	struct cluster *cluster = &join.cluster;
-	size_t i;
+	size_t i, skipped = 0;
 
 	cluster_read(cluster, check->rd);
 	for (i = 0; i < cluster->ends.count; i++) {
@@ -270,13 +282,17 @@ void cluster_check(struct check *check)
 		if (qp->state != QPS_RTS || !qp_end_is_connected(end))
 			continue;
 
+		if (cluster->lids_repeat && is_lid(&end->dst)) {
+			skipped++;
+			continue;
+		}
+
 		/* Each host has judged its own peers. */
 		host = cluster_host_of(cluster, &end->dst);
 		if (host == end->host)
 			continue;
 
-		waits = host != NO_HOST && was_connected(&join, end, host) &&
-			judge_end(&join, end, host, &peer);
+		waits = host != NO_HOST && judge_end(&join, end, host, &peer);
 		if (waits || qp->stuck)
 			note_wait(&join, end, host, peer);
 	}
@@ -285,4 +301,5 @@ void cluster_check(struct check *check)
 	tdestroy(join.targets, free);
 	res_builder_free(&join.builder);
 	cluster_free(cluster);
+	return skipped;
 }

@@ -133,8 +133,8 @@ int lines_next(struct lines *lines)
 	return 1;
 }
 
-/* Returns the line's object for json_object_put(), or NULL after printing an error. */
-json_object *lines_parse(struct lines *lines)
+/* Returns the line's object for json_object_put(), or NULL. */
+json_object *lines_try_parse(struct lines *lines)
 {
 	size_t len = lines->rest ? (size_t)(lines->rest - lines->text) :
 		     strlen(lines->text);
@@ -149,8 +149,17 @@ json_object *lines_parse(struct lines *lines)
 		return object;
 
 	json_object_put(object);
-	lines_error(lines, "The line is cut off, or is not one JSON object");
 	return NULL;
+}
+
+/* The same, but it prints an error before it returns NULL. */
+json_object *lines_parse(struct lines *lines)
+{
+	json_object *object = lines_try_parse(lines);
+
+	if (!object)
+		lines_error(lines, LINE_IS_BROKEN);
+	return object;
 }
 
 int lines_check_version(const struct lines *lines, json_object *object)

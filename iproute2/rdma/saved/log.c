@@ -69,14 +69,23 @@ int saved_finding(struct check *check, struct lines *lines, json_object *object,
 	return 0;
 }
 
-static int read_finding(struct check *check, struct lines *lines, __u64 since)
+/*
+ * A full disk or a crash can leave a line broken. @broken gets its number, and is
+ * cleared if a later line shows that it was from before @since.
+ */
+static int read_finding(struct check *check, struct lines *lines, __u64 since,
+			size_t *broken)
 {
-	json_object *object = lines_parse(lines);
+	json_object *object = lines_try_parse(lines);
 	__u64 time;
 	int err;
 
-	if (!object)
-		return -EINVAL;
+	if (!object && *lines->text != '{')
+		return lines_error(lines, LINE_IS_BROKEN);
+	if (!object) {
+		*broken = lines->number;
+		return 0;
+	}
 
 	if (strcmp(lines->table, "finding") || !member_time(object, "time", &time))
 		err = lines_error(lines,
@@ -85,11 +94,13 @@ static int read_finding(struct check *check, struct lines *lines, __u64 since)
 		err = lines_check_version(lines, object);
 	if (!err && time >= since)
 		err = saved_finding(check, lines, object, NULL);
+	else if (!err)
+		*broken = 0;
 	json_object_put(object);
 	return err;
 }
 
-/* A crash can leave a broken line, so a few are passed over. */
+/* After this many bad lines, the file is taken for something else. */
 #define MAX_ERRORS 10
 
 static int read_file(struct check *check, struct lines *lines, const char *path,
@@ -97,6 +108,7 @@ static int read_file(struct check *check, struct lines *lines, const char *path,
 {
 	FILE *file = fopen(path, "r");
 	int ret, errors = 0;
+	size_t broken = 0;
 
 	if (!file) {
 		ret = -errno;
@@ -107,8 +119,12 @@ static int read_file(struct check *check, struct lines *lines, const char *path,
 
 	lines_start(lines, path, file);
 	while (errors < MAX_ERRORS && (ret = lines_next(lines)) && !ferror(file))
-		errors += ret < 0 || read_finding(check, lines, since);
+		errors += ret < 0 || read_finding(check, lines, since, &broken);
 	fclose(file);
+	if (broken) {
+		lines->number = broken;
+		return lines_error(lines, LINE_IS_BROKEN);
+	}
 	return errors || ret < 0 ? -EINVAL : 0;
 }
 

@@ -12,6 +12,8 @@
 /* A longer line is refused. */
 #define MAX_LINE (4 << 20)
 
+#define LINE_IS_BROKEN "The line is cut off, or is not one JSON object"
+
 /* A file that is being read. It starts zeroed, and can be used for one after another. */
 struct lines {
 	const char *path;
@@ -33,6 +35,7 @@ struct lines {
 /* lines.c */
 void lines_start(struct lines *lines, const char *path, FILE *file);
 int lines_next(struct lines *lines);
+json_object *lines_try_parse(struct lines *lines);
 json_object *lines_parse(struct lines *lines);
 int lines_error(const struct lines *lines, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));

@@ -342,7 +342,7 @@ static int emit(struct snapshot *snapshot, const char *table, json_object *objec
 
 	saved_row(&fetch->builder, object, snapshot->host, snapshot->diag, &row);
 	row.serial = fetch->query->arrived++;
-	return res_query_emit(&row);
+	return res_row_is_hidden(&row) ? 0 : res_query_emit(&row);
 }
 
 static int fetch_saved(struct res_query *query)

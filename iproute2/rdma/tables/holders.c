@@ -378,8 +378,7 @@ static int fetch(struct res_query *query)
 	if (removal)
 		add_kernel_holders(query->rd, &found);
 
-	/* For "check" it is no error that a removal has ended meanwhile. */
-	ret = err || query->completes ? err : check_devs(query, &found);
+	ret = err || query->devs_may_go ? err : check_devs(query, &found);
 	if (!ret) {
 		ret = each_holder(&found, emit, &row);
 		err = min(ret, 0);

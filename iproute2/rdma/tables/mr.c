@@ -42,10 +42,10 @@ static const struct res_field fields[] = {
 	  .shown = res_pdn_shown,
 	  .help = "The number of its PD. For an MR of the kernel it is printed only "
 		  "with -d." },
-	{ .group = res_ctxn_fields },
 	{ .group = res_process_fields },
 	{ .group = res_owner_fields },
 	{ .group = res_holder_fields },
+	{ .group = res_ctxn_fields },
 	{ .group = res_late_ctxn_fields },
 	{ .group = res_truncated_fields },
 	{ .group = res_job_fields },

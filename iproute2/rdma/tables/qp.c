@@ -98,11 +98,11 @@ static const struct res_field fields[] = {
 	  .shown = res_pdn_shown,
 	  .help = "The number of its PD. For a QP of the kernel it is printed only "
 		  "with -d." },
-	{ .group = res_ctxn_fields },
 	{ .group = res_process_fields },
 	RES_PADDING(get_padding),
 	{ .group = res_owner_fields },
 	{ .group = res_holder_fields },
+	{ .group = res_ctxn_fields },
 	{ .group = res_late_ctxn_fields },
 	{ .group = res_truncated_fields },
 	{ .group = res_job_fields },

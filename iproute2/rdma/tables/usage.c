@@ -336,7 +336,8 @@ static int add_object(struct res_sink *sink, const struct res_row *row)
 		return 0;
 
 	group->values[usage->total].num++;
-	if (res_row_number(row, RES_ATTR(RES_MRLEN), &bytes))
+	/* An implicit on-demand MR covers all of memory, and counts as no bytes. */
+	if (res_row_number(row, RES_ATTR(RES_MRLEN), &bytes) && bytes != SIZE_MAX)
 		group->values[index_of("mr-bytes")].num += bytes;
 	return 0;
 }
@@ -370,6 +371,7 @@ static int add_up_objects(struct usage *usage, struct res_query *source)
 	if (!usage->unreported && !res_query_wanted(source, "owner"))
 		res_query_add(source, owner, "kernel", false);
 	source->no_query = true;
+	source->hidden = true;
 	return add_up(usage, source, add_object);
 }
 

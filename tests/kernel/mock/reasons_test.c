@@ -185,15 +185,38 @@ TEST_F(once, kill_is_not_blamed_for_a_qp_that_had_failed_in_silence)
 	objects_create(&objs, self->dev);
 	qp_connect(objs.qp, qp_path(objs.ctx, self->dev->ipv4, 7));
 	mock_set("failed_qp", objs.qp->qp_num);
-	tool_kills(self->dev, objs.qp);
+	EXPECT_FALSE(tool_kills(self->dev, objs.qp));
 	EXPECT_EQ(ABSENT, qp_attr(self->dev, objs.qp->qp_num, ATTR(RES_QP_CAUSE)));
 
 	/* Its connection is still there to be closed. */
 	cm_pair_establish(&pair, self->dev);
 	mock_set("failed_qp", pair.client->qp->qp_num);
 	ASSERT_TRUE(tool_kills(self->dev, pair.client->qp));
-	EXPECT_EQ(QP_CAUSE(MODIFY),
+	EXPECT_EQ(QP_CAUSE(FATAL),
 		  qp_attr(self->dev, pair.client->qp->qp_num, ATTR(RES_QP_CAUSE)));
+}
+
+static int64_t state_of(const struct softdev *dev, const struct ibv_qp *qp)
+{
+	return row_num(res_row(dev, RES_QP, qp->qp_num), ATTR(RES_STATE));
+}
+
+TEST_F(once, kill_that_the_driver_loses_is_repeated_or_fails)
+{
+	const struct softdev *dev = self->dev;
+	struct objects objs;
+
+	objects_create(&objs, dev);
+	qp_connect(objs.qp, qp_path(objs.ctx, dev->ipv4, 7));
+	set_control(dev, "lost_modifies", 100);
+	EXPECT_FALSE(tool_kills(dev, objs.qp));
+	EXPECT_EQ(IBV_QPS_RTS, qp_attr(dev, objs.qp->qp_num, ATTR(RES_QP_LAST_STATE)));
+	EXPECT_EQ(ABSENT, qp_attr(dev, objs.qp->qp_num, ATTR(RES_QP_CAUSE)));
+
+	set_control(dev, "lost_modifies", 2);
+	EXPECT_TRUE(tool_kills(dev, objs.qp));
+	EXPECT_EQ(IBV_QPS_ERR, state_of(dev, objs.qp));
+	EXPECT_EQ(QP_CAUSE(KILLED), qp_attr(dev, objs.qp->qp_num, ATTR(RES_QP_CAUSE)));
 }
 
 /* The core reads siw's GID table again as it does that of InfiniBand. */

@@ -46,6 +46,37 @@ TEST_F(once, reset_is_no_reject_on_irdma)
 		  row_num(diag_row(dev, RES_CM_ID, idn), ATTR(RES_CM_REASON)));
 }
 
+/* irdma reports the failure of a QP with the events of an orderly close. */
+TEST_F(once, close_names_no_side_on_irdma)
+{
+	const struct softdev *dev = test_device(SOFTDEV_SIW);
+	struct cm_pair pair;
+
+	cm_pair_establish(&pair, dev);
+	pass_for(dev, RDMA_DRIVER_IRDMA);
+	ASSERT_EQ(0, rdma_disconnect(pair.client));
+	cm_expect(pair.server->channel, RDMA_CM_EVENT_DISCONNECTED);
+	EXPECT_FALSE(row_has(diag_cm_row(dev, pair.server), ATTR(RES_CM_CLOSED_BY)));
+}
+
+static bool has_packet_rate(const struct ibv_qp *qp)
+{
+	return !system(format("$RDMA -s res show qp link %s lqpn %u | grep -q tx-pps",
+			      ibv_get_device_name(qp->context->device), qp->qp_num));
+}
+
+/* A query of irdma gives the same PSNs for ever, which would read as an idle QP. */
+TEST_F(once, irdma_has_no_packet_rate)
+{
+	struct objects objs;
+
+	objects_create(&objs, self->dev);
+	qp_connect(objs.qp, qp_path(objs.ctx, self->dev->ipv4, 7));
+	EXPECT_TRUE(has_packet_rate(objs.qp));
+	pass_for(self->dev, RDMA_DRIVER_IRDMA);
+	EXPECT_FALSE(has_packet_rate(objs.qp));
+}
+
 TEST_F(once, reserved_qp_type_of_mlx5_is_a_drivers_without_a_query)
 {
 	struct res_reply *reply;

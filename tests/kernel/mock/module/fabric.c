@@ -8,6 +8,8 @@
  *			that QP gets the event in a hard interrupt
  *	completion	the same with an enum ib_wc_status, which is reported as mlx5
  *			does when it polls an error: under the CQ's lock
+ *	lost_modifies	this many modifies succeed and do nothing, as on bnxt_re when
+ *			two of them race; the number is shared by all devices
  */
 #include <linux/irq_work.h>
 #include <rdma/ib_cache.h>
@@ -15,9 +17,13 @@
 
 #include "mock.h"
 
+static atomic_t lost_modifies;
+
 static int modify_qp(struct ib_qp *qp, struct ib_qp_attr *attr, int mask, struct ib_udata *udata)
 {
-	return rdma_protocol_ib(qp->device, 1) ? 0 : rxe_ops->modify_qp(qp, attr, mask, udata);
+	if (rdma_protocol_ib(qp->device, 1) || atomic_dec_if_positive(&lost_modifies) >= 0)
+		return 0;
+	return rxe_ops->modify_qp(qp, attr, mask, udata);
 }
 
 static int infiniband_set(void *data, u64 on)
@@ -98,4 +104,5 @@ void mock_fabric_attach(struct dentry *dir, struct ib_device *dev)
 	debugfs_create_file_unsafe("infiniband", 0200, dir, dev, &infiniband_fops);
 	debugfs_create_file_unsafe("event", 0200, dir, dev, &event_fops);
 	debugfs_create_file_unsafe("completion", 0200, dir, dev, &completion_fops);
+	debugfs_create_atomic_t("lost_modifies", 0600, dir, &lost_modifies);
 }

@@ -366,3 +366,41 @@ TEST_F(once, exit_of_a_child_is_not_that_of_the_owner)
 	EXPECT_FALSE(row_has(diag_row(self->dev, RES_CTX, res_newest(self->dev, RES_CTX)),
 			     ATTR(RES_EXIT_CODE)));
 }
+
+/* Objects are destroyed newest first, so the send outlives its MR by all the PDs. */
+static void exit_with_a_send_in_flight(const struct softdev *dev)
+{
+	struct ibv_sge sge = { .length = 1 };
+	struct ibv_send_wr *bad, wr = { .opcode = IBV_WR_SEND, .sg_list = &sge, .num_sge = 1 };
+	struct ibv_qp_attr attr;
+	struct objects objs;
+	struct ibv_mr *mr;
+
+	objects_create(&objs, dev);
+	attr = qp_path(objs.ctx, dev->ipv4, objs.qp->qp_num);
+	attr.rnr_retry = 7;
+	qp_connect(objs.qp, attr);
+	for (int i = 0; i < 1000; i++)
+		new_pd(objs.ctx);
+
+	mr = new_mr(objs.pd, sge.length);
+	sge.addr = (uintptr_t)mr->addr;
+	sge.lkey = mr->lkey;
+	must(!ibv_post_send(objs.qp, &wr, &bad));
+	_exit(0);
+}
+
+TEST_F(once, exit_with_a_send_in_flight_is_no_failure)
+{
+	struct listener listener;
+	struct child child;
+
+	listener_open(&listener);
+	ASSERT_EQ(0, listener_ask(&listener, TABLE(QP)));
+	if (child_fork(&child))
+		exit_with_a_send_in_flight(self->dev);
+	child_join(&child);
+	listener_stop(&listener);
+	EXPECT_EQ(ABSENT, row_num(event_row(&listener, RES_QP, ABSENT, EVENT(DEL)),
+				  ATTR(RES_QP_CAUSE)));
+}
