@@ -94,9 +94,10 @@ one_peer_of_two() {
 crossed_connects() {
 	watch
 	workload name crossed listen "$RXE" 7996 reject "$RXE" 7996 accept >"$WORK/crossed" &
+	local starter=$!
 	await count_is 1 res show cm_id reason rejected-by-peer
 	spawn rping -c -a "$RXE" -p 7996
-	wait $!
+	wait $starter
 	cut -d' ' -f2 "$WORK/crossed" >>"$WORK/pids"
 	start name alone listen "$RXE" 7995 reject "$RXE" 7995
 	ends INT

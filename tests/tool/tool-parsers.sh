@@ -103,7 +103,8 @@ unbind_says_why_not() {
 	FAKE=bare refused '^Error: Cannot list the QPs of counter 4: Message too long' "${unbind[@]}" 4
 	refused '^Error: Cannot list the QPs of counter 5: No such' "${unbind[@]}" 5
 	refused '^Error: Cannot list the QPs of counter 16: No such' "${unbind[@]}" 0x10
-	refused 'cntn must be a number' "${unbind[@]}" 4x
+	refused 'Invalid cntn "4x"' "${unbind[@]}" 4x
+	refused 'cntn must be a number' "${unbind[@]}" 4294967300
 }
 
 # The fake refuses 119 to 134 in any request.
