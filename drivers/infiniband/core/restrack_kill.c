@@ -60,7 +60,7 @@ static bool kill_is_lost(struct ib_qp *qp, enum ib_qp_state *state)
 	*state = query_state(qp);
 	/* An owner that has reset the QP since, and connected it again, has cleared the cause */
 	rdma_restrack_qp_read(qp, &status);
-	return (*state == IB_QPS_RTR || *state == IB_QPS_RTS) &&
+	return *state != IB_QPS_RESET && *state != IB_QPS_ERR &&
 	       status.cause == RDMA_NL_QP_CAUSE_KILLED;
 }
 
@@ -77,6 +77,12 @@ static void forget_kill(struct ib_qp *qp, enum ib_qp_state state)
 	rdma_restrack_changed(qp->device, &qp->res);
 }
 
+/* On rxe and siw, an error that is not in the record yet is a modify by the owner. */
+static bool can_fail_in_silence(const struct ib_device *dev)
+{
+	return dev->ops.driver_id != RDMA_DRIVER_RXE && dev->ops.driver_id != RDMA_DRIVER_SIW;
+}
+
 /*
  * Move @qp from @state to the error state, and record why. The driver can report
  * the error itself before the modify returns, so the cause is announced first.
@@ -88,11 +94,11 @@ static int break_qp(struct ib_qp *qp, enum ib_qp_state state, struct netlink_ext
 	bool lost;
 
 	/* If it has failed in silence, neither the kill nor the owner is the cause */
-	if (state == IB_QPS_ERR)
+	if (state == IB_QPS_ERR && can_fail_in_silence(qp->device))
 		rdma_restrack_qp_failed(qp, RDMA_NL_QP_CAUSE_FATAL);
 
 	do {
-		set_killing(qp, true);
+		set_killing(qp, state != IB_QPS_ERR);
 		err = ib_modify_qp(qp, &attr, IB_QP_STATE);
 		set_killing(qp, false);
 		lost = kill_is_lost(qp, &state);
