@@ -191,8 +191,17 @@ TEST_F(once, kill_is_not_blamed_for_a_qp_that_had_failed_in_silence)
 	/* Its connection is still there to be closed. */
 	cm_pair_establish(&pair, self->dev);
 	mock_set("failed_qp", pair.client->qp->qp_num);
+	set_control(self->dev, "driver_id", RDMA_DRIVER_MLX5);
 	ASSERT_TRUE(tool_kills(self->dev, pair.client->qp));
+	set_control(self->dev, "driver_id", 0);
 	EXPECT_EQ(QP_CAUSE(FATAL),
+		  qp_attr(self->dev, pair.client->qp->qp_num, ATTR(RES_QP_CAUSE)));
+
+	/* On rxe that is a modify by the owner which has not returned yet. */
+	cm_pair_establish(&pair, self->dev);
+	mock_set("failed_qp", pair.client->qp->qp_num);
+	ASSERT_TRUE(tool_kills(self->dev, pair.client->qp));
+	EXPECT_EQ(QP_CAUSE(MODIFY),
 		  qp_attr(self->dev, pair.client->qp->qp_num, ATTR(RES_QP_CAUSE)));
 }
 
