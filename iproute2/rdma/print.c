@@ -102,6 +102,12 @@ void put_bytes(const char *bytes, size_t len)
 		putc_unlocked(*bytes++, file);
 }
 
+/* Like put_bytes(), and quicker for more than a word */
+void put_line(const char *bytes, size_t len)
+{
+	fwrite_unlocked(bytes, 1, len, diverted ? : stdout);
+}
+
 void put_str(const char *str)
 {
 	FILE *file = diverted ? : stdout;

@@ -13,6 +13,7 @@ FILE *put_divert(FILE *file);
 char *put_to_string(void (*put)(const void *data), const void *data, size_t *len);
 void put_char(char c);
 void put_bytes(const char *bytes, size_t len);
+void put_line(const char *bytes, size_t len);
 void put_str(const char *str);
 void put_spaces(size_t count);
 void put_dec(__u64 number);

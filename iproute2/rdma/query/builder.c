@@ -30,6 +30,7 @@ void res_builder_start(struct res_builder *builder, const struct res_row *from)
 	make_room(builder, MNL_NLMSG_HDRLEN + RES_BUILDER_ROOM);
 	mnl_nlmsg_put_header(builder->nlh);
 	builder->used = 0;
+	builder->from = from;
 	if (from)
 		memcpy(mnl_nlmsg_put_extra_header(builder->nlh, from->size), from->data,
 		       from->size);
@@ -64,7 +65,14 @@ void res_builder_finish(struct res_builder *builder, struct res_row *row)
 	data = mnl_nlmsg_get_payload(builder->nlh);
 	if (builder->used)
 		memcpy(data + RES_ADDED_AT(size), builder->values, builder->used);
-	res_row_decode(row, data, size);
+
+	/* A row that has gained no attribute need not be indexed again. */
+	if (builder->from && builder->from->size == size) {
+		*row = *builder->from;
+		row->data = data;
+	} else {
+		res_row_decode(row, data, size);
+	}
 	row->added = builder->used;
 }
 

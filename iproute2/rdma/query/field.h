@@ -263,6 +263,7 @@ static inline __u64 res_row_number_or(const struct res_row *row, int type,
 struct res_builder {
 	/* Add the row's attributes to this message. */
 	struct nlmsghdr *nlh;
+	const struct res_row *from;
 	char *values;
 	size_t used, room, nlh_room;
 };

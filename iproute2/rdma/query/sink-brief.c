@@ -32,6 +32,8 @@ struct brief {
 	FILE *window;
 	char *text;
 	size_t size, rows;
+	/* Where a line is put together */
+	char *line;
 	struct cell cells[WINDOW_ROWS][MAX_COLUMNS];
 };
 
@@ -86,35 +88,50 @@ static bool measure(struct brief *brief)
 	return changed;
 }
 
-/* Cuts the start off a @cell that is wider than @room. Returns the width it took. */
-static size_t print_cell(const struct cell *cell, size_t room)
+/* Copies @cell to @to, without its start if it is wider than @room. Returns the end. */
+static char *copy_cell(char *to, const struct cell *cell, size_t room)
 {
 	const char *text = cell->text;
 	size_t width = cell->width;
 
 	if (width > room) {
-		put_str(ELLIPSIS);
+		to = stpcpy(to, ELLIPSIS);
 		for (width += strlen(ELLIPSIS); width > room; width -= starts_char(*text))
 			text++;
 	}
-	put_bytes(text, cell->text + cell->len - text);
-	return width;
+	return mempcpy(to, text, cell->text + cell->len - text);
 }
 
 static void print_line(const struct brief *brief, const struct cell *cells)
 {
-	size_t i, width, last = brief->count - 1;
+	size_t i, spaces, last = brief->count - 1;
+	char *end = brief->line;
 
 	/* An empty last cell must not leave spaces at the end of the line. */
 	if (last && !cells[last].len)
 		last--;
 
 	for (i = 0; i < last; i++) {
-		width = print_cell(&cells[i], brief->widths[i]);
-		put_spaces(brief->widths[i] - width + GAP);
+		end = copy_cell(end, &cells[i], brief->widths[i]);
+		spaces = GAP;
+		if (cells[i].width < brief->widths[i])
+			spaces += brief->widths[i] - cells[i].width;
+		memset(end, ' ', spaces);
+		end += spaces;
 	}
-	print_cell(&cells[last], brief->widths[last]);
-	put_char('\n');
+	end = copy_cell(end, &cells[last], brief->widths[last]);
+	*end++ = '\n';
+	put_line(brief->line, end - brief->line);
+}
+
+/* No line is longer than the window's text and the padding of every column. */
+static void make_room_for_line(struct brief *brief)
+{
+	size_t i, room = brief->size;
+
+	for (i = 0; i < brief->count; i++)
+		room += brief->widest[i] + GAP;
+	brief->line = rd_need(realloc(brief->line, room));
 }
 
 static void flush(struct brief *brief)
@@ -125,6 +142,7 @@ static void flush(struct brief *brief)
 		rd_need(NULL);
 
 	find_cells(brief);
+	make_room_for_line(brief);
 	if (brief->rows && measure(brief))
 		print_line(brief, brief->headers);
 	for (row = 0; row < brief->rows; row++)
@@ -200,6 +218,7 @@ static void brief_end(struct res_sink *sink)
 	flush(brief);
 	fclose(brief->window);
 	free(brief->text);
+	free(brief->line);
 	free(brief);
 }
 
