@@ -116,14 +116,6 @@ void put_str(const char *str)
 		putc_unlocked(*str++, file);
 }
 
-void put_spaces(size_t count)
-{
-	FILE *file = diverted ? : stdout;
-
-	while (count--)
-		putc_unlocked(' ', file);
-}
-
 static inline void put_digits(__u64 number, unsigned int base)
 {
 	char digits[MAX_DIGITS], *first = digits + MAX_DIGITS;

@@ -15,7 +15,6 @@ void put_char(char c);
 void put_bytes(const char *bytes, size_t len);
 void put_line(const char *bytes, size_t len);
 void put_str(const char *str);
-void put_spaces(size_t count);
 void put_dec(__u64 number);
 void put_hex(__u64 number);
 void put_name(const char *name);

@@ -138,8 +138,8 @@ static __u64 safe_time(struct sampler *sampler, const struct res_row *row)
 static void save_rates(struct sampler *sampler, const struct res_row *row,
 		       const struct sample *from, const struct sample *to, __u64 elapsed)
 {
+	struct res_row result = *row;
 	struct res_saved *saved;
-	struct res_row result;
 	int i;
 
 	res_builder_start(&sampler->builder, row);

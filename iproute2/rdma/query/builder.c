@@ -55,7 +55,10 @@ void res_builder_add(struct res_builder *builder, const struct res_field *field,
 	builder->used += size;
 }
 
-/* Points @row at the result, which lasts until the builder is started again. */
+/*
+ * Points @row at the result, which lasts until the builder is started again. If
+ * the builder was started from a row, @row must be a copy of that one.
+ */
 void res_builder_finish(struct res_builder *builder, struct res_row *row)
 {
 	size_t size = mnl_nlmsg_get_payload_len(builder->nlh);
@@ -67,12 +70,10 @@ void res_builder_finish(struct res_builder *builder, struct res_row *row)
 		memcpy(data + RES_ADDED_AT(size), builder->values, builder->used);
 
 	/* A row that has gained no attribute need not be indexed again. */
-	if (builder->from && builder->from->size == size) {
-		*row = *builder->from;
+	if (builder->from && builder->from->size == size)
 		row->data = data;
-	} else {
+	else
 		res_row_decode(row, data, size);
-	}
 	row->added = builder->used;
 }
 
