@@ -49,7 +49,8 @@ static const struct sighting *sight(struct check *check, struct sighting sightin
 	*now = sighting;
 	before = tfind(now, &check->seen_before, sighting_cmp);
 	check->unsettled |= !before;
-	now->since = before && (*before)->value == now->value ? (*before)->since : now_us();
+	now->since = before && (*before)->value == now->value ? (*before)->since :
+								now_us();
 	if (*(struct sighting **)rd_need(tsearch(now, &check->seen, sighting_cmp)) != now)
 		free(now);
 	return before ? *before : NULL;

@@ -119,7 +119,6 @@ static int print_row(struct res_sink *sink, const struct res_row *row)
 	return 0;
 }
 
-/* Events also come for the objects that a dump lists only on request. */
 static bool has_skipped(const struct res_query *query)
 {
 	size_t i, state;

@@ -25,7 +25,7 @@ struct cluster {
 	struct snapshots *all;
 	struct qp_ends ends;
 	struct cluster_qp *qps;
-	/* Two ports have one LID, so there are several fabrics, and a LID names no host. */
+	/* Two ports have one LID: there are several fabrics, so a LID names no host. */
 	bool lids_repeat;
 
 	/* The rest is for cluster.c. */
