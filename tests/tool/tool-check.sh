@@ -87,7 +87,15 @@ frozen_psn_is_stuck() {
 
 moving_psn_is_not_stuck() {
 	with "$WAITS"
-	FAKE_SENDS=1 none res check
+	FAKE_BUSY=1 none res check
+}
+
+FULL='cm_id 0 1 cm-idn=1 state=8 src-addr=192.0.2.1,7471 owner=1 pid=100 cm-role=1 cm-backlog=1 cm-pending=1 diag cm-phase=3 cm-accepted=5'
+
+busy_listener_is_not_full() {
+	says 'backlog-full .* has accepted none' "$FULL cm-dropped=0"
+	FAKE_BUSY=1 is_quiet "$FULL cm-dropped=0"
+	FAKE_BUSY=1 says 'backlog-full .* 2 requests were dropped' "$FULL cm-dropped=2"
 }
 
 driver_without_progress_is_no_clean_bill() {
@@ -166,6 +174,7 @@ check "nor is a QP that the driver cannot query" failed_query_is_no_clean_bill
 check "nor is a driver that hides whether a QP is stuck" driver_without_progress_is_no_clean_bill
 check "on mlx5, a QP whose PSN stands still for 3 seconds is stuck" frozen_psn_is_stuck
 check "one whose PSN moves is not" moving_psn_is_not_stuck
+check "a full backlog is no problem while the server accepts and drops nothing" busy_listener_is_not_full
 check "check, save and top have the QPs of type DRIVER" driver_qps_count
 check "top samples each QP again in its turn" top_comes_round_again
 check "kill breaks nothing unless it can judge every row" kill_refuses

@@ -116,10 +116,15 @@ const struct rule cm_id_rules[] = {
 	  "It has lost its connection[ to {dst-addr}], and has not got it back. Check "
 	  "the server and the network.",
 	  .test = is_from_sysfs },
-	{ KIND_BACKLOG_FULL, POLL | SETTLE, "phase listening pending 1-",
-	  "All {backlog} places in the backlog on {src-addr} are taken[, and {dropped} "
-	  "requests were dropped]. The server must accept sooner.",
+	{ KIND_BACKLOG_FULL, POLL | SETTLE, "phase listening pending 1- dropped 1-",
+	  "All {backlog} places in the backlog on {src-addr} are taken, and {dropped} "
+	  "requests were dropped. The server must accept sooner.",
 	  .test = backlog_is_full },
+	/* A busy server with a short backlog is often full, and loses nothing. */
+	{ KIND_BACKLOG_FULL, POLL | SETTLE, "phase listening pending 1-",
+	  "All {backlog} places in the backlog on {src-addr} are taken, and the server "
+	  "has accepted none for seconds. See what it is doing.",
+	  .test = backlog_is_full, .frozen = "accepted" },
 	{ KIND_BACKLOG_FULL, POLL | SETTLE, "phase listening dropped 1-",
 	  "The listener on {src-addr} has dropped {dropped} requests, and goes on. "
 	  "Raise its backlog of {backlog}.",

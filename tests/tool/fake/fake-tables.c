@@ -60,7 +60,7 @@ static struct line {
 	__u64 row[ROW_SIZE / sizeof(__u64)];
 } lines[MAX_LINES];
 static size_t line_count;
-static __u32 psn_step;
+static __u32 busy_step;
 
 /* IP,PORT[,SCOPE], or ib,GID,SID. With $FAKE_SHORT, as RES_SHORT_ADDRS gives it. */
 static void put_address(struct nlmsghdr *nlh, int type, char *text)
@@ -203,11 +203,12 @@ static void put_attributes(struct nlmsghdr *nlh, const struct line *line, size_t
 	*(__u32 *)(first + 1) += copy;
 	nlh->nlmsg_len += size;
 
-	/* With $FAKE_SENDS, a QP's PSN is another one in each row. */
+	/* With $FAKE_BUSY, a QP's PSN and a listener's count of accepts move in each row. */
 	for (struct nlattr *attr = first; attr < first + size / sizeof(*attr);
 	     attr = mnl_attr_next(attr))
-		if (attr->nla_type == A(RES_SQ_PSN) && getenv("FAKE_SENDS"))
-			*(__u32 *)(attr + 1) += ++psn_step;
+		if ((attr->nla_type == A(RES_SQ_PSN) || attr->nla_type == A(RES_CM_ACCEPTED)) &&
+		    getenv("FAKE_BUSY"))
+			*(__u32 *)(attr + 1) += ++busy_step;
 }
 
 static void put_row(struct nlmsghdr *nlh, const struct line *line, size_t copy, bool name_dev)
