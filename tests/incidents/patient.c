@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Preloaded into a perftest client, this makes rdma_connect() wait until TCP
- * has a listener on perftest's port.
+ * has a listener on perftest's port, or until the command $LISTENS succeeds.
  *
  * With -R, the server listens anew at the moment when the client connects. A
  * client that comes first is refused, and then crashes: it tries again with the
@@ -16,7 +16,7 @@ int rdma_connect(struct rdma_cm_id *id, struct rdma_conn_param *param)
 {
 	typeof(rdma_connect) *real = dlsym(RTLD_NEXT, "rdma_connect");
 
-	while (system("ss -Hltn 'sport = 18515' | grep -q ."))
+	while (system(getenv("LISTENS") ?: "ss -Hltn 'sport = 18515' | grep -q ."))
 		usleep(10000);
 	return real(id, param);
 }
