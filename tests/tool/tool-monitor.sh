@@ -57,7 +57,7 @@ names_no_recycled_pid() {
 	kill -CONT $MONITOR
 	ends TERM
 	rmdir /sys/fs/cgroup/brief
-	has 2 "$TIME (new|del) mr dev rxe0 .* pid $PID comm brief owner user .* uid 1000 cgroup /brief .*"
+	has 2 "$TIME (new|del) mr dev rxe0 .* pid $PID comm brief owner user ctxn [0-9]+ uid 1000 cgroup /brief .*"
 	lines 2
 }
 
