@@ -14,6 +14,8 @@
 #define NOT_UTF8 0xffffffff
 #define MAX_DIGITS 20
 
+unsigned int command_number;
+
 enum form { NAME = 1, WORD = 2, JSON = 4, ANY = NAME | WORD | JSON };
 
 /* For each byte, the forms in which it needs an escape, or a check that it is UTF-8 */

@@ -25,4 +25,17 @@ void print_json_name(const char *key, const char *name);
 void print_json_time(const char *key, __u64 us);
 void print_field_name(const char *key, const char *name);
 
+/* Counts the commands of a batch, from 1 */
+extern unsigned int command_number;
+
+/* For a caveat that each of a command's dumps would repeat */
+#define pr_err_once(args...)				\
+	do {						\
+		static unsigned int said_in;		\
+							\
+		if (said_in != command_number)		\
+			pr_err(args);			\
+		said_in = command_number;		\
+	} while (0)
+
 #endif /* _RDMA_TOOL_PRINT_H_ */

@@ -68,6 +68,15 @@ daemon() {
 	lines 1
 }
 
+lazy_poller() {
+	watch
+	start open rxe0 poll-lazily "${IP[rxe0]}"
+	await count_is 2 res show cq pid "$PID" pending 7
+	none res check
+	sleep 5
+	quiet
+}
+
 rping_pair() { SERVER_ARGS=-s pair cm_listens 7174 -c rping -C 3 -a "$1" -p 7174; }
 
 for dev in rxe0 siw0; do
@@ -85,4 +94,5 @@ incident "fi_info" alone_succeeds fi_info -p verbs
 incident "ucx_info" alone_succeeds ucx_info -d
 incident "Open MPI over UCX" mpi_job
 incident "a daemon that has detached" daemon
+incident "a program whose CQs are full between its polls" lazy_poller
 finish

@@ -58,6 +58,8 @@ unlisted_qps_are_no_empty_success() {
 	none res show cq
 	refused 'Error: 5 QPs .* cannot be checked.' res check
 	none res check kind leak
+	run res metrics
+	grep -x 'rdma_metrics_complete 0' <<<"$OUT"
 	run res top count 1
 	[[ $OUT = *'and 5 that cannot be seen'* ]]
 	"$RDMA" res save >"$WORK/saved" 2>/dev/null
@@ -96,6 +98,14 @@ busy_listener_is_not_full() {
 	says 'backlog-full .* has accepted none' "$FULL cm-dropped=0"
 	FAKE_BUSY=1 is_quiet "$FULL cm-dropped=0"
 	FAKE_BUSY=1 says 'backlog-full .* 2 requests were dropped' "$FULL cm-dropped=2"
+}
+
+cq_of_a_moving_qp_is_not_full() {
+	local cq='cq 0 1 cqn=5 cqe=7 ctxn=1 owner=1 pid=100 diag progress cq-pending=7'
+	local qp="$QP state=3 qp-last-state=3 progress qp-sq-pending=0 qp-send-cqn=4"
+	is_quiet "$cq" "$qp qp-recv-cqn=5 qp-idle=500"
+	says cq-full "$cq" "$qp qp-recv-cqn=5 qp-idle=9000"
+	says cq-full "$cq" "$qp qp-recv-cqn=6 qp-idle=500"
 }
 
 driver_without_progress_is_no_clean_bill() {
@@ -138,6 +148,7 @@ series_follow_jobs() {
 	with "$(leak_in $'/a\xff' 1)" "$(leak_in $'/a\xfe"' 2)" "$QP qp-last-state=3"
 	succeeds res metrics
 	out/daemons/promtool check metrics <<<"$OUT"
+	grep -x 'rdma_metrics_complete 1' <<<"$OUT"
 	[ "$(grep -c '^rdma_pinned_bytes' <<<"$OUT")" = 2 ]
 	few=${#ROWS[@]}
 	with "$(leak_in $'/a\xff' 1)" "$(leak_in $'/a\xfe"' 2)" "${QP/0 1/0 5000} qp-last-state=3"
@@ -175,6 +186,7 @@ check "nor is a driver that hides whether a QP is stuck" driver_without_progress
 check "on mlx5, a QP whose PSN stands still for 3 seconds is stuck" frozen_psn_is_stuck
 check "one whose PSN moves is not" moving_psn_is_not_stuck
 check "a full backlog is no problem while the server accepts and drops nothing" busy_listener_is_not_full
+check "nor is a full CQ while one of its own QPs moves data" cq_of_a_moving_qp_is_not_full
 check "check, save and top have the QPs of type DRIVER" driver_qps_count
 check "top samples each QP again in its turn" top_comes_round_again
 check "kill breaks nothing unless it can judge every row" kill_refuses

@@ -52,6 +52,35 @@ exit_is_no_denial() {
 	none res show holders
 }
 
+# The holder exits while strace holds up the open of its cgroup.
+exit_hides_no_job() {
+	start open rxe0
+	local READER=(strace -o "$WORK/held" -P "/proc/$PID/cgroup" -e inject=openat:delay_enter=5s)
+	(await grep -qs openat "$WORK/held" && kill "$PID") &
+	none res show holders job slurm
+	wait $!
+}
+
+monitor_warns_once() {
+	start open rxe0 orphan loader
+	local READER=("${AS_NOBODY[@]}" timeout --preserve-status 7)
+	run res monitor problems
+	[ "$(grep -c 'No permission to inspect' <<<"$ERR")" = 1 ]
+
+	READER=("${AS_NOBODY[@]}")
+	run -b - <<<$'res show ctx\nres show ctx'
+	[ "$(grep -c 'No permission to inspect' <<<"$ERR")" = 2 ]
+}
+
+help_needs_no_kernel() {
+	local words READER=(strace -o /dev/null -e inject=socket:error=EPROTONOSUPPORT)
+	for words in '' res 'res '{check,monitor,'monitor problems','show qp'}; do
+		# shellcheck disable=SC2086 # several words
+		succeeds $words help
+		[[ $OUT = *Usage:* ]]
+	done
+}
+
 few_files() { ulimit -n 5 && "$@"; }
 
 leak_says_why_no_holder_shows() {
@@ -227,6 +256,9 @@ v1_is_told_from_v2() {
 alone "holders takes a link, and refuses a device that is not there" holders_takes_a_link
 alone "a filter on a withheld field does not say none" withheld_is_not_none
 alone "a process that exits during the scan is not one that may not be seen" exit_is_no_denial
+alone "nor is its job hidden" exit_hides_no_job
+alone "each command says once that it may not inspect a process" monitor_warns_once
+alone "help needs no RDMA in the kernel" help_needs_no_kernel
 alone "a leak says why no holder shows" leak_says_why_no_holder_shows
 alone "--no-holders reads no fdinfo" no_holders_reads_no_fdinfo
 alone "an event channel with no id is a holder" finds_an_idle_channel

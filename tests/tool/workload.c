@@ -245,6 +245,40 @@ static void fill_cq(char **args)
 	must(!ibv_modify_qp(qp, &(struct ibv_qp_attr){ .qp_state = IBV_QPS_ERR }, IBV_QP_STATE));
 }
 
+static void *send_in_bursts(void *arg)
+{
+	struct ibv_send_wr *bad_send, send = { .opcode = IBV_WR_SEND };
+	struct ibv_recv_wr *bad_recv, recv = {};
+	struct ibv_qp *qp = arg;
+	struct ibv_wc wc;
+
+	for (;;) {
+		for (int i = 0; i < qp->recv_cq->cqe; i++)
+			must(!ibv_post_recv(qp, &recv, &bad_recv) &&
+			     !ibv_post_send(qp, &send, &bad_send));
+		usleep(500000);
+		for (int left = 2 * qp->recv_cq->cqe; left;)
+			if (ibv_poll_cq(qp->recv_cq, 1, &wc) || ibv_poll_cq(qp->send_cq, 1, &wc))
+				left -= wc.status == IBV_WC_SUCCESS;
+	}
+	return NULL;
+}
+
+/* A QP sends to itself in bursts that just fit its CQs, and polls only before the next. */
+static void poll_lazily(char **args)
+{
+	struct ibv_qp_init_attr init = {
+		.send_cq = ibv_create_cq(ctx, 7, NULL, NULL, 0),
+		.recv_cq = ibv_create_cq(ctx, 7, NULL, NULL, 0),
+		.cap = { 16, 16, 1, 1 }, .qp_type = IBV_QPT_RC, .sq_sig_all = 1,
+	};
+	struct ibv_qp *qp = ibv_create_qp(new_pd(ctx), &init);
+	pthread_t thread;
+
+	must(qp && connect_qp(qp, args[0], qp->qp_num, 7));
+	must(!pthread_create(&thread, NULL, send_in_bursts, qp));
+}
+
 static void make_huge_qp(char **args)
 {
 	struct ibv_qp_init_attr init = qp_attr(ctx);
@@ -519,6 +553,7 @@ static const struct step {
 	{ "bad-port", 0, try_bad_port },
 	{ "starve", 1, starve },		/* our own IPV4 */
 	{ "fill-cq", 0, fill_cq },
+	{ "poll-lazily", 1, poll_lazily },	/* our own IPV4 */
 	{ "huge-qp", 0, make_huge_qp },
 	{ "setsid", 0, start_session },
 	{ "memlock", 1, fill_memlock },		/* BYTES */

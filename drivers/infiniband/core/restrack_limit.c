@@ -11,6 +11,7 @@
 
 #include "restrack.h"
 #include "restrack_limit.h"
+#include "restrack_walk.h"
 
 #define FIELD(name) RDMA_NL_FAILED_FIELD_##name
 
@@ -65,21 +66,35 @@ void rdma_restrack_check_srq(struct rdma_restrack_refusal *refusal, struct ib_de
 					 dev->attrs.max_srq_sge);
 }
 
+struct ctx_sum {
+	u16 type;
+	int *count;
+};
+
+/* The match callback of a walk. It selects no entry, so the walk sees them all. */
+static bool add_context(struct rdma_restrack_entry *res, const void *arg)
+{
+	struct rdma_restrack_ctx *ctx =
+		rdma_restrack_ctx(container_of(res, struct ib_ucontext, res));
+	const struct ctx_sum *sum = arg;
+
+	*sum->count += atomic_read(sum->type == UVERBS_OBJECT_AH ? &ctx->usage.ah : &ctx->usage.mw);
+	return false;
+}
+
 /* Address handles and memory windows have no table, so add up those of all contexts. */
 static int count_in_contexts(struct ib_device *dev, u16 type)
 {
-	struct xarray *contexts = &dev->res[RDMA_RESTRACK_CTX].xa;
-	struct rdma_restrack_entry *res;
-	struct rdma_restrack_ctx *ctx;
-	unsigned long id;
 	int count = 0;
+	const struct ctx_sum sum = { type, &count };
+	struct rdma_restrack_walk walk = {
+		.rt = &dev->res[RDMA_RESTRACK_CTX],
+		.last = U32_MAX,
+		.match = add_context,
+		.arg = &sum,
+	};
 
-	xa_lock(contexts);
-	xa_for_each(contexts, id, res) {
-		ctx = rdma_restrack_ctx(container_of(res, struct ib_ucontext, res));
-		count += atomic_read(type == UVERBS_OBJECT_AH ? &ctx->usage.ah : &ctx->usage.mw);
-	}
-	xa_unlock(contexts);
+	rdma_restrack_walk_next(&walk);
 	return count;
 }
 
@@ -99,7 +114,7 @@ static void check_full(struct rdma_restrack_refusal *refusal, enum rdma_nl_faile
 	check_full(refusal, FIELD(MAX_##type),                                 \
 		   rdma_restrack_count(dev, RDMA_RESTRACK_##type, true), limit)
 
-/* Find out whether @dev has room for no more objects of the type that was refused. */
+/* Find out whether @dev has no room for another object of the refused type. May sleep. */
 void rdma_restrack_check_count(struct rdma_restrack_refusal *refusal, struct ib_device *dev)
 {
 	const struct ib_device_attr *max = &dev->attrs;

@@ -37,6 +37,8 @@ struct check {
 	unsigned int ignored;
 	/* The objects that fit a rule with SETTLE, in the last dump and in this one */
 	void *seen_before, *seen;
+	/* During a dump: the CQs of the QPs that have moved data lately */
+	void *moving;
 	/* One of them is new, so that another dump is needed to tell. */
 	bool unsettled;
 	/* By now_us(): when those that stand still will count as stuck, or 0 */

@@ -86,6 +86,33 @@ static bool has_settled(struct check *check, const struct rule *rule,
 	return before && (!rule->rising || now.value >= before->value + MIN_RISE);
 }
 
+/* Its completions would overflow a CQ that nobody polls. */
+static void note_moving_qp(struct check *check, const struct res_row *row)
+{
+	static const __u16 attrs[] = {
+		RES_ATTR(RES_QP_SEND_CQN), RES_ATTR(RES_QP_RECV_CQN)
+	};
+	struct sighting cq = { .dev_idx = row->dev_idx };
+	__u64 idle;
+	size_t i;
+
+	if (!res_row_number(row, RES_ATTR(RES_QP_IDLE), &idle) || idle >= RES_STUCK_MS)
+		return;
+
+	for (i = 0; i < ARRAY_SIZE(attrs); i++)
+		if (res_row_number(row, attrs[i], &cq.id) &&
+		    !tfind(&cq, &check->moving, sighting_cmp))
+			rd_need(tsearch(memcpy(rd_alloc(sizeof(cq)), &cq, sizeof(cq)),
+					&check->moving, sighting_cmp));
+}
+
+static bool is_moving_cq(const struct check *check, const struct res_row *row)
+{
+	const struct sighting cq = { NULL, row->dev_idx, number_of(row, "cqn") };
+
+	return tfind(&cq, &check->moving, sighting_cmp);
+}
+
 static bool could_be_stuck_unseen(const struct res_row *row)
 {
 	if (!ROW_ATTR(row, RES_PROGRESS) || ROW_ATTR(row, RES_QP_IDLE) ||
@@ -140,9 +167,11 @@ static int judge_row(struct res_sink *sink, const struct res_row *row)
 	/* An older kernel queries the driver for each QP, unasked. */
 	check->queried += ROW_ATTR(row, RES_PROGRESS) || ROW_ATTR(row, RES_SQ_PSN);
 	count_gap(check, row);
+	note_moving_qp(check, row);
 
 	rule = check_judge(check, row, POLL, note);
 	if (!rule || rule->flags & check->ignored ||
+	    (rule->flags & UNLESS_MOVING && is_moving_cq(check, row)) ||
 	    !check_wants(check, rule->kind, row) ||
 	    (rule->flags & SETTLE && !has_settled(check, rule, row)))
 		return 0;
@@ -244,6 +273,8 @@ int check_look(struct check *check)
 	for (table = 0; table < CHECK_TABLES; table++)
 		if (check->tables & BIT(table))
 			err = judge_table(&look, table) ? : err;
+	tdestroy(check->moving, free);
+	check->moving = NULL;
 	check->unlisted = judges_qps(check) ?
 			  res_count_unlisted(&check->queries[CHECK_QP], "qp") : 0;
 

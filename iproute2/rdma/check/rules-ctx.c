@@ -154,7 +154,7 @@ static bool cq_is_full(const struct res_row *row, char *note)
 }
 
 const struct rule cq_rules[] = {
-	{ KIND_CQ_FULL, POLL | SETTLE, "pending 1-",
+	{ KIND_CQ_FULL, POLL | SETTLE | UNLESS_MOVING, "pending 1-",
 	  "All of its {cqe} entries wait to be polled, and one more will fail its QPs. "
 	  "See what the process is doing.",
 	  .test = cq_is_full },

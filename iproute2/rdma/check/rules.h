@@ -23,6 +23,8 @@ enum rule_flag {
 	IF_OTHERS_FAIL = 1 << 4,
 	/* If two processes connect to each other at once, one of them rejects. */
 	MAY_CROSS = 1 << 5,
+	/* It does not apply to a CQ while one of its QPs keeps moving data. */
+	UNLESS_MOVING = 1 << 6,
 };
 
 /*

@@ -24,7 +24,7 @@ static int help(struct rd *rd)
 	       "nothing is,\n");
 	pr_out("2 if something is, and 1 if that could not be told. since adds what\n");
 	pr_out("\"resource record\" has logged in that time, such as 1h.\n\n");
-	pr_out("FIELD is one of the tables ctx, qp, cm_id and cq, such as job or dev, or it is\n");
+	pr_out("FIELD is a field of ctx, qp, cm_id, cq or holders, such as job or dev, or it is\n");
 	pr_out("severity or kind. rdma-resource-check(8) explains these:\n");
 	for (kind = 0; kind < KINDS; kind++)
 		pr_out("  %-8s %s\n", severity_name(kind_severity(kind)),

@@ -91,11 +91,15 @@ int res_show_table(struct rd *rd, const struct res_table *table)
  */
 bool res_is_offline(int argc, char **argv)
 {
+	if (argc == 1 && !strcmp(argv[0], "help"))
+		return true;
 	if (argc < 2 || strcmpx(argv[0], "resource"))
 		return false;
 	if (argc == 2 || (strcmpx(argv[1], "show") && strcmpx(argv[1], "list")))
 		return !strcmp(argv[1], "help") ||
-		       (argc == 3 && !strcmp(argv[2], "help"));
+		       (argc == 3 && !strcmp(argv[2], "help")) ||
+		       (argc == 4 && !strcmp(argv[2], "problems") &&
+			!strcmp(argv[3], "help"));
 	if (!strcmp(argv[2], "holders"))
 		return true;
 	return argc == 4 && !strcmp(argv[3], "help");

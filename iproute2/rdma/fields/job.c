@@ -198,7 +198,9 @@ enum res_state res_job_of_task(__u32 pid, const struct res_field *field,
 		     field->type == &res_type_job ? live_job(pid, value) :
 						    live_cgroup(pid, value);
 
-	return found ? RES_FOUND : RES_WITHHELD;
+	if (found)
+		return RES_FOUND;
+	return task_proc_is_ours() && task_is_gone(pid) ? RES_NONE : RES_WITHHELD;
 }
 
 /* An event's pid may be another process's by now, so use only the kernel's record. */

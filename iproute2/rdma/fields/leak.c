@@ -502,11 +502,11 @@ int res_check_no_holders(const struct res_query *query)
 void res_leaks_forget(void)
 {
 	if (scan_err)
-		pr_err("Warning: Cannot read /proc to find holders: %s.\n",
-		       strerror(-scan_err));
+		pr_err_once("Warning: Cannot read /proc to find holders: %s.\n",
+			    strerror(-scan_err));
 	holders_explain(unexplained, "Warning");
 	if (unexplained & UNSEEN_IN_FLIGHT)
-		pr_err("Warning: No process shows the file of a leak. It may be closing just now, or in a socket that is itself in flight.\n");
+		pr_err_once("Warning: No process shows the file of a leak. It may be closing just now, or in a socket that is itself in flight.\n");
 
 	holders_free(&found);
 	clear(&last.sure);

@@ -578,11 +578,11 @@ int holders_scan(struct holders *found, const struct filter_value *pids)
 void holders_explain(unsigned int unseen, const char *severity)
 {
 	if (unseen & UNSEEN_PERMISSION)
-		pr_err("%s: No permission to inspect some processes.\n", severity);
+		pr_err_once("%s: No permission to inspect some processes.\n", severity);
 	if (unseen & UNSEEN_HIDEPID)
-		pr_err("%s: /proc hides the processes of other users (hidepid).\n",
-		       severity);
+		pr_err_once("%s: /proc hides the processes of other users (hidepid).\n",
+			    severity);
 	if (unseen & UNSEEN_PID_NAMESPACE)
-		pr_err("%s: /proc shows no process outside of this pid namespace.\n",
-		       severity);
+		pr_err_once("%s: /proc shows no process outside of this pid namespace.\n",
+			    severity);
 }

@@ -255,3 +255,25 @@ TEST_F(once, device_that_is_full_says_so)
 	EXPECT_EQ(RDMA_NL_FAILED_FIELD_MAX_PD, row_num(row, ATTR(RES_FAILED_FIELD)));
 	EXPECT_EQ(max, row_num(row, ATTR(RES_FAILED_LIMIT)));
 }
+
+/* The kernel drops the lock of the contexts after each 64. */
+TEST_F(once, address_handles_of_all_contexts_fill_a_device)
+{
+	const int contexts = 70;
+	struct ibv_qp_attr attr;
+	struct ibv_pd *pd;
+
+	for (int i = 0; i < contexts; i++) {
+		pd = new_pd(new_context(self->dev));
+		attr = qp_path(pd->context, self->dev->ipv4, 0);
+		ASSERT_EQ(0, create_ah(pd, &attr.ah_attr));
+	}
+
+	for (int room = 1; room >= 0; room--) {
+		set_control(self->dev, "max_ah", contexts + room);
+		ASSERT_EQ(ENOMEM, create_ah(pd, &attr.ah_attr));
+		EXPECT_EQ(room ? RDMA_NL_FAILED_CAUSE_DRIVER : RDMA_NL_FAILED_CAUSE_DEVICE_FULL,
+			  row_num(diag_row(self->dev, RES_CTX, res_newest(self->dev, RES_CTX)),
+				  ATTR(RES_FAILED_CAUSE)));
+	}
+}

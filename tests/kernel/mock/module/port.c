@@ -5,6 +5,8 @@
  *	port_event	write an enum ib_event_type, and port 1 gets that event in
  *			a hard interrupt
  *	max_pd		unless 0, how many PDs the device has room for
+ *	max_ah		unless 0, the limit of address handles that the device reports.
+ *			It then refuses each new one
  *	path_query	write a cm_id's number times 256 plus an errno, and a path
  *			query of that cm_id fails as in sa_query.c
  *	join_query	the same for a join
@@ -63,6 +65,23 @@ static int max_pd_set(void *data, u64 max)
 }
 DEFINE_DEBUGFS_ATTRIBUTE(max_pd_fops, NULL, max_pd_set, "%llu\n");
 
+static bool refuse_ahs;
+
+static int create_user_ah(struct ib_ah *ah, struct rdma_ah_init_attr *attr, struct ib_udata *udata)
+{
+	return READ_ONCE(refuse_ahs) ? -ENOMEM : rxe_ops->create_user_ah(ah, attr, udata);
+}
+
+static int max_ah_set(void *data, u64 max)
+{
+	struct ib_device *dev = data;
+
+	WRITE_ONCE(refuse_ahs, max);
+	dev->attrs.max_ah = max ?: INT_MAX;
+	return 0;
+}
+DEFINE_DEBUGFS_ATTRIBUTE(max_ah_fops, NULL, max_ah_set, "%llu\n");
+
 /* The test keeps the cm_id alive. */
 static struct rdma_cm_id *find_id(u64 value)
 {
@@ -109,7 +128,9 @@ void mock_port_attach(struct dentry *dir, struct ib_device *dev)
 		return;
 
 	dev->ops.alloc_pd = alloc_pd;
+	dev->ops.create_user_ah = create_user_ah;
 	debugfs_create_file_unsafe("max_pd", 0200, dir, dev, &max_pd_fops);
+	debugfs_create_file_unsafe("max_ah", 0200, dir, dev, &max_ah_fops);
 	debugfs_create_file_unsafe("path_query", 0200, dir, dev, &path_query_fops);
 	debugfs_create_file_unsafe("join_query", 0200, dir, dev, &join_query_fops);
 }
