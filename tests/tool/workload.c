@@ -138,14 +138,34 @@ static int gid_beside(const union ibv_gid *peer)
 	return i - 1;
 }
 
+static struct ibv_ah_attr path_to(const char *ip)
+{
+	struct ibv_ah_attr path = { .is_global = 1, .port_num = 1, .grh.hop_limit = 1 };
+	union ibv_gid *peer = &path.grh.dgid;
+
+	memset(peer->raw + 10, 0xff, 2);
+	must(inet_pton(AF_INET, ip, peer->raw + 12) == 1);
+	path.grh.sgid_index = gid_beside(peer);
+	return path;
+}
+
+/* Creates address handles until the device refuses one. */
+static void fill_ahs(char **args)
+{
+	struct ibv_ah_attr path = path_to(args[0]);
+	struct ibv_pd *pd = new_pd(ctx);
+
+	while (ibv_create_ah(pd, &path))
+		;
+}
+
 /* Takes @qp to RTS, towards the QP @qpn at @ip. Returns false if a modify is refused. */
 static bool connect_qp(struct ibv_qp *qp, const char *ip, uint32_t qpn, uint8_t retries)
 {
 	struct ibv_qp_attr attr = {
 		.path_mtu = IBV_MTU_1024, .dest_qp_num = qpn, .port_num = 1,
 		.timeout = retries < 7 ? 8 : 14, .retry_cnt = retries, .rnr_retry = 7,
-		.min_rnr_timer = 26,
-		.ah_attr = { .is_global = 1, .port_num = 1, .grh.hop_limit = 1 },
+		.min_rnr_timer = 26, .ah_attr = path_to(ip),
 	};
 	static const int masks[] = {
 		[IBV_QPS_INIT] = IBV_QP_PORT | IBV_QP_PKEY_INDEX | IBV_QP_ACCESS_FLAGS,
@@ -154,11 +174,8 @@ static bool connect_qp(struct ibv_qp *qp, const char *ip, uint32_t qpn, uint8_t 
 		[IBV_QPS_RTS] = IBV_QP_SQ_PSN | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT |
 				IBV_QP_RNR_RETRY | IBV_QP_MAX_QP_RD_ATOMIC,
 	};
-	union ibv_gid *peer = &attr.ah_attr.grh.dgid;
 
-	memset(peer->raw + 10, 0xff, 2);
-	must(qp && inet_pton(AF_INET, ip, peer->raw + 12) == 1);
-	attr.ah_attr.grh.sgid_index = gid_beside(peer);
+	must(qp);
 	while (++attr.qp_state <= IBV_QPS_RTS)
 		if (ibv_modify_qp(qp, &attr, IBV_QP_STATE | masks[attr.qp_state]))
 			return false;
@@ -553,6 +570,7 @@ static const struct step {
 	{ "bad-port", 0, try_bad_port },
 	{ "starve", 1, starve },		/* our own IPV4 */
 	{ "fill-cq", 0, fill_cq },
+	{ "fill-ahs", 1, fill_ahs },		/* our own IPV4 */
 	{ "poll-lazily", 1, poll_lazily },	/* our own IPV4 */
 	{ "huge-qp", 0, make_huge_qp },
 	{ "setsid", 0, start_session },

@@ -5,6 +5,7 @@
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -29,6 +30,14 @@ class Lock:
     longest: float = 0
 
 
+def lock_stat(text: str) -> Iterator[tuple[str, Lock]]:
+    """The classes in the text of /proc/lock_stat."""
+    for name, numbers in re.findall(r"^ *(\S.*):((?: *[-\d.]+){12})$", text, re.M):
+        column = [float(number) for number in numbers.split()]
+        yield name, Lock(taken=column[7], contended=column[1], waited=column[4], held=column[10],
+                         longest=column[9])
+
+
 class Run:
     """All rounds of one kind of work on one side. Classes that share a name are summed."""
 
@@ -47,14 +56,13 @@ class Run:
             sys.exit(f"error: {path} has no figures")
         self.cycles += cycles
         self.busy += busy * 1e6
-        for name, numbers in re.findall(r"^ *(\S.*):((?: *[-\d.]+){12})$", text, re.M):
-            column = [float(number) for number in numbers.split()]
+        for name, more in lock_stat(text):
             lock = self.locks[re.sub(r"(#\d*)?(/\d)?(-[RW])?$", "", name)]
-            lock.contended += column[1]
-            lock.waited += column[4]
-            lock.taken += column[7]
-            lock.longest = max(lock.longest, column[9])
-            lock.held += column[10]
+            lock.contended += more.contended
+            lock.waited += more.waited
+            lock.taken += more.taken
+            lock.longest = max(lock.longest, more.longest)
+            lock.held += more.held
 
     def per_cycle(self, name: str) -> float:
         return self.locks.get(name, Lock()).taken / self.cycles

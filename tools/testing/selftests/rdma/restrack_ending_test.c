@@ -232,9 +232,12 @@ TEST_F(siw, tcp_reset_has_a_reason)
 TEST(tcp_timeout_has_a_reason_and_no_side)
 {
 	const struct softdev *dev = test_begin(SOFTDEV_SIW, false);
+	struct rdma_cm_id *id;
 	int sock;
-	struct rdma_cm_id *id = connect_to_tcp(dev, &sock);
 
+	if (machine_has_other_devices())
+		SKIP(return, "would shorten TCP's timeout beside this machine's own RDMA devices");
+	id = connect_to_tcp(dev, &sock);
 	test_set("/proc/sys/net/ipv4/tcp_retries2", "1");
 	fall_silent(sock);
 	send_nothing(id);

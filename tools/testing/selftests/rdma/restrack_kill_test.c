@@ -306,6 +306,8 @@ TEST_F_TIMEOUT(root, kill_races_with_connect_destroy_and_removal, 3600)
 	struct child killer, worker;
 
 	ASSERT_NE(MAP_FAILED, race);
+	/* Index 0 could be a device of the machine, whose connections the killer would break */
+	race->dev = *self->dev;
 	if (child_fork(&killer))
 		keep_killing(race);
 
