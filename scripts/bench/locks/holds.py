@@ -11,13 +11,18 @@ SIZES = (200, 2000)
 TARGET = 1.3
 NAMED = {
     "A QP's record": "&priv->lock",
-    "A cm_id's phase": "&cm->lock",
+    "A cm_id's phase": "&(&cm->lock)->lock",
     "The cm_ids of a file": "&file->ctx_lock",
 }
 
 
+def read(path: Path) -> dict[str, Lock]:
+    """Of two classes that share a name, this keeps the one with the longer hold."""
+    return dict(sorted(lock_stat(path.read_text()), key=lambda pair: pair[1].longest))
+
+
 def samples(results: Path, size: int, command: str) -> list[dict[str, Lock]]:
-    return [dict(lock_stat(path.read_text())) for path in results.glob(f"stat-{size}-*-{command}")]
+    return [read(path) for path in results.glob(f"stat-{size}-*-{command}")]
 
 
 def busiest_xarray(results: Path, command: str) -> str:
