@@ -7,6 +7,8 @@ function use_rule(    command, base, i, at, text) {
 	command = "git -C \"$SRC\" show base:" file " 2>/dev/null"
 	command | getline base
 	close(command)
+	if (lacks != "")
+		expected = lacks
 	for (i = 2; i < ARGC && base != "" && !index(base, expected); i++) {
 		text = ""
 		getline text <ARGV[i]
@@ -18,7 +20,7 @@ function use_rule(    command, base, i, at, text) {
 		close(ARGV[i])
 	}
 	RS = "\n"
-	block["newest"] = block["older"] = expected = ""
+	block["newest"] = block["older"] = expected = lacks = ""
 }
 
 BEGIN {
@@ -28,6 +30,8 @@ BEGIN {
 				use_rule()
 			file = $2
 			part = "newest"
+		} else if (/^Lacks: /) {
+			lacks = substr($0, 8)
 		} else if (/^Older:/) {
 			part = "older"
 		} else if (!/^#/) {

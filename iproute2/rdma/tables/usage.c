@@ -139,7 +139,7 @@ static const struct res_field fields[MAX_FIELDS + 1] = {
 	[CTX] = { "ctx", &res_type_number, RES_ALWAYS, .get = get_value,
 	  .help = "How many contexts there are." },
 	[LEAKED] = { "leaked", &res_type_number, RES_ALWAYS, .get = get_value,
-	  .help = "How many of those have outlived their owner, and have no known heir." },
+	  .help = "How many of those have outlived their owner, with no known heir." },
 	{ "pd", &res_type_number, RES_ALWAYS, .get = get_value,
 	  .help = "How many protection domains the contexts have." },
 	{ "cq", &res_type_number, RES_ALWAYS, .get = get_value,
