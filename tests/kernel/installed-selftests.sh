@@ -38,7 +38,7 @@ ours_pass() {
 	! grep -E '^not ok|# SKIP' "$TMP/ours" || return
 	# Single tests skip for the sake of other devices, or for what only make test's guest has.
 	! grep '# SKIP' "$TMP/output" |
-		grep -vE "(own|other) RDMA device|needs (failslab|CONFIG_INET_DIAG_DESTROY|CONFIG_TRACING|two CPUs)"
+		grep -vE "(own|other) RDMA device|needs (failslab|CONFIG_INET_DIAG_DESTROY|CONFIG_TRACING|two CPUs|RESTRACK_SYSCTL)"
 }
 
 theirs_agree() {

@@ -104,6 +104,8 @@ cq_of_a_moving_qp_is_not_full() {
 	local cq='cq 0 1 cqn=5 cqe=7 ctxn=1 owner=1 pid=100 diag progress cq-pending=7'
 	local qp="$QP state=3 qp-last-state=3 progress qp-sq-pending=0 qp-send-cqn=4"
 	is_quiet "$cq" "$qp qp-recv-cqn=5 qp-idle=500"
+	none res check cqn 5
+	says cq-full "$cq" "${qp//state=3/state=0} qp-recv-cqn=5 qp-idle=500"
 	says cq-full "$cq" "$qp qp-recv-cqn=5 qp-idle=9000"
 	says cq-full "$cq" "$qp qp-recv-cqn=6 qp-idle=500"
 }
@@ -141,6 +143,13 @@ kill_refuses() {
 	refused 'is hidden.*No connection was broken' res kill qp dst-addr 192.0.2.9
 	with "$QP cookie=5 qp-last-state=3" 'qp 0 1 lqpn=18 type=2 owner=1 pid=200 diag cookie=6 truncated'
 	refused 'truncated.*No connection was broken' res kill qp state RTS
+}
+
+skipped_row_is_not_complete() {
+	with 'ctx 0 1 ctxn=1 owner=4 diag'
+	run res metrics uid 7
+	[[ $ERR = *'Left out'* ]]
+	grep -x 'rdma_metrics_complete 0' <<<"$OUT"
 }
 
 series_follow_jobs() {
@@ -190,5 +199,6 @@ check "nor is a full CQ while one of its own QPs moves data" cq_of_a_moving_qp_i
 check "check, save and top have the QPs of type DRIVER" driver_qps_count
 check "top samples each QP again in its turn" top_comes_round_again
 check "kill breaks nothing unless it can judge every row" kill_refuses
+check "metrics are not complete if a filter has skipped a row" skipped_row_is_not_complete
 check "metrics pass promtool, and their number follows the jobs" series_follow_jobs
 plan

@@ -37,12 +37,12 @@ struct check {
 	unsigned int ignored;
 	/* The objects that fit a rule with SETTLE, in the last dump and in this one */
 	void *seen_before, *seen;
-	/* During a dump: the CQs of the QPs that have moved data lately */
-	void *moving;
 	/* One of them is new, so that another dump is needed to tell. */
 	bool unsettled;
 	/* By now_us(): when those that stand still will count as stuck, or 0 */
 	__u64 frozen_until;
+	/* During a dump: the CQs of the QPs that have moved data lately */
+	void *moving;
 	/* Of the last dump: the rows that cost a query, and those that lack something */
 	size_t queried, withheld, truncated;
 	/* Likewise: the QPs whose driver would not show that they are stuck */
@@ -67,7 +67,7 @@ struct finding *check_explain(struct check *check, const struct rule *rule,
 /* look.c */
 int check_look(struct check *check);
 int check_now(struct check *check);
-bool check_has_gaps(const struct check *check);
+bool check_is_complete(const struct check *check);
 int check_report_gaps(struct check *check, bool empty);
 int check_report_unseen(struct check *check, bool empty);
 

@@ -86,24 +86,27 @@ static bool has_settled(struct check *check, const struct rule *rule,
 	return before && (!rule->rising || now.value >= before->value + MIN_RISE);
 }
 
-/* Its completions would overflow a CQ that nobody polls. */
-static void note_moving_qp(struct check *check, const struct res_row *row)
+/* If a QP moves data and its CQs do not overflow, then somebody polls them. */
+static int note_moving_qp(struct res_sink *sink, const struct res_row *row)
 {
 	static const __u16 attrs[] = {
 		RES_ATTR(RES_QP_SEND_CQN), RES_ATTR(RES_QP_RECV_CQN)
 	};
+	struct check *check = container_of(sink, struct look, sink)->check;
 	struct sighting cq = { .dev_idx = row->dev_idx };
-	__u64 idle;
+	__u64 idle, state;
 	size_t i;
 
-	if (!res_row_number(row, RES_ATTR(RES_QP_IDLE), &idle) || idle >= RES_STUCK_MS)
-		return;
+	if (!res_row_number(row, RES_ATTR(RES_QP_IDLE), &idle) || idle >= RES_STUCK_MS ||
+	    !res_qp_state(row, &state) || state < QPS_RTR || state == QPS_ERR)
+		return 0;
 
 	for (i = 0; i < ARRAY_SIZE(attrs); i++)
 		if (res_row_number(row, attrs[i], &cq.id) &&
 		    !tfind(&cq, &check->moving, sighting_cmp))
 			rd_need(tsearch(memcpy(rd_alloc(sizeof(cq)), &cq, sizeof(cq)),
 					&check->moving, sighting_cmp));
+	return 0;
 }
 
 static bool is_moving_cq(const struct check *check, const struct res_row *row)
@@ -167,7 +170,7 @@ static int judge_row(struct res_sink *sink, const struct res_row *row)
 	/* An older kernel queries the driver for each QP, unasked. */
 	check->queried += ROW_ATTR(row, RES_PROGRESS) || ROW_ATTR(row, RES_SQ_PSN);
 	count_gap(check, row);
-	note_moving_qp(check, row);
+	note_moving_qp(sink, row);
 
 	rule = check_judge(check, row, POLL, note);
 	if (!rule || rule->flags & check->ignored ||
@@ -200,6 +203,7 @@ static __u64 inode_of_dev(const char *name)
 static int judge_holders(char *dev, void *data)
 {
 	const struct sighting removal = { holder_rules, .id = inode_of_dev(dev) };
+	const struct sighting seen_twice = { NULL, .id = removal.id };
 	struct look *look = data;
 	struct res_query query;
 	int err;
@@ -207,8 +211,8 @@ static int judge_holders(char *dev, void *data)
 	res_query_init(&query, look->check->rd, &res_holders_table);
 	query.completes = true;
 	query.devs_may_go = true;
-	/* Each removal takes a moment, even if nobody holds it up. */
-	query.quiet = !sight(look->check, removal);
+	/* Each removal takes a moment, so only the second dump may complain of it. */
+	query.quiet = !sight(look->check, removal) || sight(look->check, seen_twice);
 	err = res_query_add(&query, res_query_field(&query, "dev"), dev, false) ? :
 	      res_query_run(&query, &look->sink);
 	res_query_free(&query);
@@ -270,6 +274,11 @@ int check_look(struct check *check)
 	check->truncated = 0;
 	check->unwatched = 0;
 
+	/* The rule for CQs needs the QPs, even if a filter leaves none to judge. */
+	if (check->tables & BIT(CHECK_CQ) && !(check->tables & BIT(CHECK_QP)) &&
+	    !check->rd->no_query)
+		err = judge_table(&(struct look){ { note_moving_qp }, check }, CHECK_QP);
+
 	for (table = 0; table < CHECK_TABLES; table++)
 		if (check->tables & BIT(table))
 			err = judge_table(&look, table) ? : err;
@@ -328,7 +337,7 @@ static int report_stock_kernel(const struct check *check, bool empty)
 }
 
 /* Whether the last dump has met objects that it could not judge */
-bool check_has_gaps(const struct check *check)
+static bool has_gaps(const struct check *check)
 {
 	return check->withheld || check->truncated || check->unwatched || check->unlisted;
 }
@@ -350,7 +359,18 @@ int check_report_gaps(struct check *check, bool empty)
 	if (check->unlisted)
 		pr_err("%s: %llu QPs were made through the driver's own interface, such as DEVX, and cannot be checked.\n",
 		       level, check->unlisted);
-	return check_has_gaps(check) ? -ENODATA : 0;
+	return has_gaps(check) ? -ENODATA : 0;
+}
+
+/* Whether no object has gone unjudged, and no filter has had to skip one */
+bool check_is_complete(const struct check *check)
+{
+	int table;
+
+	for (table = 0; table < CHECK_TABLES; table++)
+		if (res_query_has_skipped(&check->queries[table]))
+			return false;
+	return !has_gaps(check);
 }
 
 /* Says what could not be judged. That is an error if the answer is @empty. */

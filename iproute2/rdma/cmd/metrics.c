@@ -45,7 +45,7 @@ static const struct metric metrics[] = {
 	[CONNECTIONS] = { "rdma_connections", "gauge", "cm_ids, by their phase." },
 	[FINDINGS] = { "rdma_findings", "gauge", "Objects that have a problem now." },
 	[COMPLETE] = { "rdma_metrics_complete", "gauge",
-		       "0 if some objects or findings cannot be seen." },
+		       "0 if some objects cannot be checked." },
 };
 
 /* How many rows of one table have the same job, device and state */
@@ -246,7 +246,7 @@ static int count(struct census *census, struct check *check)
 
 	if (!err)
 		series_add(&census->set, &metrics[COMPLETE],
-			   !census->counts_objects && !check_has_gaps(check),
+			   !census->counts_objects && check_is_complete(check),
 			   (const char *[]){ NULL });
 	list_for_each_entry(finding, &check->found.list, list)
 		series_add(&census->set, &metrics[FINDINGS], finding->count,

@@ -138,7 +138,7 @@ static int save(struct saver *saver)
 	jsonw_u64_field(get_json_writer(), "lines", saver->lines);
 	jsonw_bool_field(get_json_writer(), "all-qps", !saver->lacks_qps);
 	jsonw_bool_field(get_json_writer(), "all-findings",
-			 !err && diag && check->tables && !check_has_gaps(check));
+			 !err && diag && check->tables && check_is_complete(check));
 	end_line(saver);
 
 	if (!diag)

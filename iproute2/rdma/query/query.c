@@ -374,6 +374,18 @@ int res_query_emit(const struct res_row *row)
 	return query->sink->row(query->sink, row);
 }
 
+bool res_query_has_skipped(const struct res_query *query)
+{
+	const struct res_filter *filter;
+	int state;
+
+	for (filter = query->filters; filter < query->filters + query->count; filter++)
+		for (state = 0; state < RES_STATES; state++)
+			if (filter->skipped[state])
+				return true;
+	return false;
+}
+
 /*
  * Reports the rows that were skipped. If the answer is @empty that is an error,
  * as an empty table would mean that nothing matches.

@@ -204,6 +204,7 @@ bool res_query_holds(const struct res_query *query, const struct res_row *row);
 bool res_query_may_pass(const struct res_row *row, enum res_flag later);
 bool res_query_may_own(const struct res_query *query, const struct res_row *ctx);
 bool res_query_passes(const struct res_row *row, const struct res_type *ignored);
+bool res_query_has_skipped(const struct res_query *query);
 int res_query_report_skipped(const struct res_query *query, bool empty);
 void res_query_free(struct res_query *query);
 

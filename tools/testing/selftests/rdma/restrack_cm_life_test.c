@@ -26,7 +26,7 @@ static bool has_no_device(const struct res_row *row)
 TEST_F(both, idn_is_the_same_from_creation_to_destruction)
 {
 	struct rdma_cm_id *id = cm_new_id(NULL);
-	uint32_t idn = res_newest(NULL, RES_CM_ID);
+	uint32_t idn = cm_idn_of(id);
 	const struct res_row *row = cm_any_row(idn);
 
 	EXPECT_EQ(CM_STATE(IDLE), row_num(row, ATTR(RES_STATE)));

@@ -235,8 +235,8 @@ TEST(tcp_timeout_has_a_reason_and_no_side)
 	struct rdma_cm_id *id;
 	int sock;
 
-	if (machine_has_other_devices())
-		SKIP(return, "would shorten TCP's timeout beside this machine's own RDMA devices");
+	if (!test_setting("RESTRACK_SYSCTL", 1))
+		SKIP(return, "needs RESTRACK_SYSCTL=1, as it shortens every TCP timeout");
 	id = connect_to_tcp(dev, &sock);
 	test_set("/proc/sys/net/ipv4/tcp_retries2", "1");
 	fall_silent(sock);

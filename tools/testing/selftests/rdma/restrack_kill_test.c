@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <threads.h>
 
+#include "lib/cm_table.h"
 #include "lib/diag.h"
 #include "lib/namespace.h"
 #include "lib/netdev.h"
@@ -158,8 +159,7 @@ TEST_F(root, wrong_request_breaks_nothing)
 	EXPECT_EQ(EINVAL, kill_with(dev, RES_QP, qpn, qp_cookie, ATTR(RES_CM_IDN)));
 	EXPECT_EQ(ENOTCONN, kill_object(dev, RES_CM_ID, idn_of(dev, pair.listener)));
 
-	cm_new_id(cm_channel());
-	idn = res_newest(NULL, RES_CM_ID);
+	idn = cm_idn_of(cm_new_id(cm_channel()));
 	EXPECT_EQ(ENOTCONN, kill_object(NULL, RES_CM_ID, idn));
 
 	if (child_fork(&user)) {

@@ -5,8 +5,7 @@
  *
  *	RESTRACK_SEED		picks the operations; the scheduler still picks their order
  *	RESTRACK_SECONDS	start new rounds for so long, after one with each ending
- *	RESTRACK_UNLOAD=1	also end rounds by unloading the RDMA modules, which
- *				removes every soft device on the machine
+ *	RESTRACK_UNLOAD=1	also end rounds by unloading the RDMA modules
  */
 #include "lib/restrack.h"
 
@@ -214,6 +213,9 @@ TEST_F_TIMEOUT(once, tables_stay_exact_under_every_race, 2 * STRESS_MAX_SECONDS)
 	unsigned int seconds = test_setting("RESTRACK_SECONDS", STRESS_MAX_SECONDS), rounds = 0;
 	uint64_t began = now_ms();
 	size_t ids;
+
+	if (endings > END_UNLOAD && machine_has_other_devices())
+		SKIP(return, "would unload the modules of this machine's own RDMA devices");
 
 	/* Each new namespace would pay for this idle device. */
 	ASSERT_EQ(0, softdev_del_rdma(self->dev));

@@ -63,11 +63,19 @@ static void lift_limits(const char *path)
 		write_file(path, format("%s hca_handle=max hca_object=max", strsep(&line, " ")));
 }
 
+static void disable_controller(const char *path)
+{
+	write_file(path, "-rdma");
+}
+
 const char *enter_rdma_cgroup(const struct softdev *dev, const char *limit)
 {
 	const char *top = need_mount("cgroup2"), *cgroup, *path;
+	const char *control = format("%s/cgroup.subtree_control", top);
 
-	if (write_file(format("%s/cgroup.subtree_control", top), "+rdma"))
+	if (!strstr(read_file(control), "rdma"))
+		test_defer(disable_controller, control);
+	if (write_file(control, "+rdma"))
 		return NULL;
 
 	cgroup = cgroup_new(top);

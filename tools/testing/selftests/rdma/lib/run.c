@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <arpa/inet.h>
 #include <dlfcn.h>
 #include <glob.h>
 #include <infiniband/verbs.h>
@@ -143,6 +144,23 @@ static void raise_limits(void)
 	must(!setrlimit(RLIMIT_NOFILE, &limit));
 }
 
+/* Our netdevs take their addresses from 198.18.0.0/15, and would hide such a route. */
+static bool machine_routes_our_range(void)
+{
+	FILE *routes = fopen("/proc/net/route", "r");
+	unsigned int dst, mask, pid, number;
+	char line[256], netdev[32];
+	bool found = false;
+
+	must(routes);
+	while (!found && fgets(line, sizeof(line), routes))
+		found = sscanf(line, "%31s %x %*s %*s %*s %*s %*s %x", netdev, &dst, &mask) == 3 &&
+			mask && !(ntohl(dst ^ htonl(0xc6120000)) & ntohl(mask) & 0xfffe0000) &&
+			sscanf(netdev, "rt%u_%u", &pid, &number) != 2;
+	fclose(routes);
+	return found;
+}
+
 static void add_devices(void)
 {
 	static const char * const modules[] = { "ib_uverbs", "rdma_ucm", "rdma_rxe", "siw" };
@@ -152,6 +170,8 @@ static void add_devices(void)
 		load_module(modules[i]);
 	if (access("/dev/infiniband/rdma_cm", F_OK))
 		ksft_exit_skip("needs /dev/infiniband/rdma_cm\n");
+	if (machine_routes_our_range())
+		ksft_exit_skip("needs 198.18.0.0/15, to which this machine has a route\n");
 
 	for (int type = 0; type < SOFTDEV_TYPES; type++) {
 		int err = softdev_add(&devices[type], type, NULL);
