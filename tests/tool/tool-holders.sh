@@ -97,8 +97,9 @@ says_that_it_found_nobody() {
 	local READER=(with_a_leaving_device)
 	refused 'leaving is being removed, and no row' res show holders dev leaving
 	refused 'leaving is being removed, and no row' res check
-	timeout --preserve-status 9 "$RDMA" res monitor problems 2>"$WORK/err"
-	[ "$(grep -c 'leaving is being removed' "$WORK/err")" = 1 ]
+	READER+=(timeout --preserve-status 9)
+	run res monitor problems
+	[ "$(grep -c 'leaving is being removed' <<<"$ERR")" = 1 ]
 }
 
 foreign_sysfs_is_no_removal() {
