@@ -51,7 +51,7 @@ after_a_change() {
 # The first line of each rule for older releases, if no stored patch has it.
 idle_rules() {
 	local line
-	awk '/^File: / { on = 1; next } on && NF { print; on = 0 }' "$PATCHES/older" |
+	awk '/^File: / { on = 1; next } on && NF && !/^Lacks: / { print; on = 0 }' "$PATCHES/older" |
 		while IFS= read -r line; do grep -qxF -- "$line" "$PATCHES"/*/*.patch || echo "$line"; done
 }
 
