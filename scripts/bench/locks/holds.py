@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0
-"""holds.py RESULTS: the longest hold of each of our spinlocks, at two sizes."""
+"""holds.py RESULTS: the longest hold of five of our spinlocks, at two sizes."""
 
 import sys
 from pathlib import Path
